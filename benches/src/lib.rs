@@ -1,0 +1,1 @@
+//! Quadrille measured beside its peers.

@@ -1,0 +1,1 @@
+//! Games and labs that show what Quadrille does.

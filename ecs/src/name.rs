@@ -1,0 +1,66 @@
+use std::{fmt, sync::OnceLock};
+
+use serde::Serialize;
+
+/// A string reduced to four bytes: the name of a cooldown, a timer, a sprite or a tile tag.
+///
+/// Methods take strings and make the name themselves; keep a `Name` only to store one. Two
+/// different strings share a name with a chance of one in four billion.
+///
+/// ```
+/// # use quadrille_ecs::Name;
+/// assert_eq!(Name::from("dash"), Name::new(&String::from("dash")));
+/// assert_eq!(Name::new("dash").to_string(), "dash");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
+pub struct Name(u32);
+
+/// Spellings, for messages only. Lock-free because first uses happen inside ticks.
+static SPELLINGS: [OnceLock<(u32, Box<str>)>; 4096] = [const { OnceLock::new() }; 4096];
+const PROBES: usize = 16;
+
+impl Name {
+    /// The name of `text`, whose spelling is kept for the inspector and for error messages.
+    pub fn new(text: &str) -> Self {
+        let name = Self::hashed(text);
+        name.slots().find(|slot| slot.get_or_init(|| (name.0, text.into())).0 == name.0);
+        name
+    }
+
+    /// FNV-1a. Checksums and replays depend on it, so it never changes.
+    #[inline(always)]
+    pub(crate) const fn hashed(text: &str) -> Self {
+        let (bytes, mut hash, mut at) = (text.as_bytes(), 0x811c_9dc5_u32, 0);
+        while at < bytes.len() {
+            hash = (hash ^ bytes[at] as u32).wrapping_mul(0x0100_0193);
+            at += 1;
+        }
+        Self(hash)
+    }
+
+    fn slots(self) -> impl Iterator<Item = &'static OnceLock<(u32, Box<str>)>> {
+        (0..PROBES).map(move |probe| &SPELLINGS[(self.0 as usize).wrapping_add(probe) % SPELLINGS.len()])
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.slots().filter_map(OnceLock::get).find(|(hash, _)| *hash == self.0) {
+            Some((_, text)) => f.write_str(text),
+            None => write!(f, "#{:08x}", self.0),
+        }
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{self}\"")
+    }
+}

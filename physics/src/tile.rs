@@ -1,0 +1,78 @@
+use quadrille_ecs::Name;
+use serde::Serialize;
+
+/// How a cell of the tile map treats bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// Blocks from every side.
+    Solid,
+    /// Blocks only what falls onto its top.
+    OneWay,
+    /// Can be climbed. The top of a ladder is a one-way platform.
+    Ladder,
+    /// Solid below a slanted floor.
+    Slope(Slope),
+}
+
+/// A slanted floor, named by what it does from left to right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Slope {
+    /// From the cell's floor to its ceiling: `/`.
+    Up,
+    /// From the cell's ceiling to its floor: `\`.
+    Down,
+    /// From the floor to half height.
+    UpLow,
+    /// From half height to the ceiling.
+    UpHigh,
+    /// From the ceiling to half height.
+    DownHigh,
+    /// From half height to the floor.
+    DownLow,
+}
+
+/// One cell of the tile map: a shape, and optionally a tag of the game's own.
+///
+/// ```
+/// # use quadrille_physics::{Shape, Tile};
+/// let water = Tile::EMPTY.tagged("water");
+/// assert!(water.is("water") && water.shape() == Shape::Empty);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Tile {
+    shape: Shape,
+    tag: Option<Name>,
+}
+
+impl Tile {
+    /// Nothing.
+    pub const EMPTY: Self = Self::new(Shape::Empty);
+    /// A wall.
+    pub const SOLID: Self = Self::new(Shape::Solid);
+
+    /// A tile with no tag.
+    pub const fn new(shape: Shape) -> Self {
+        Self { shape, tag: None }
+    }
+
+    /// The same shape with a tag, such as `"water"` or `"spikes"`.
+    #[must_use]
+    pub fn tagged(self, tag: &str) -> Self {
+        Self { tag: Some(Name::new(tag)), ..self }
+    }
+
+    /// How it treats bodies.
+    pub fn shape(self) -> Shape {
+        self.shape
+    }
+
+    /// Whether it has this tag.
+    pub fn is(self, tag: &str) -> bool {
+        self.tag == Some(Name::new(tag))
+    }
+}

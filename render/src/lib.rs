@@ -1,0 +1,1 @@
+//! Quadrille's sprites, smoothing, camera and input devices.

@@ -1,0 +1,1 @@
+//! A deterministic 2D entity engine for macroquad games.
