@@ -1,0 +1,110 @@
+use hecs::{Entity, EntityRef, World};
+
+use crate::WorldView;
+
+/// Entities that have been destroyed and not yet disposed of.
+///
+/// They have left the world, so no query meets them, but their components can be read here by the old handle:
+/// in a tick until that tick ends, in the frame phases until the frame ends.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut game = Game::new(());
+/// let coin = game.spawn((25_u32,));
+/// game.insert_resource(0_u32);
+/// game.on_fixed(move |tick| { tick.commands.destroy(coin); });
+/// game.on_destroy(|tick, entity| {
+///     *tick.resources.get_mut::<u32>() += *tick.destroyed.get::<&u32>(entity).unwrap();
+/// });
+/// (0..3).for_each(|_| game.tick());
+/// assert_eq!(*game.resources().get::<u32>(), 25);
+/// ```
+#[derive(Default)]
+pub struct Destroyed {
+    graveyard: World,
+    /// In destroy order: the old handle, and the one in the graveyard.
+    graves: Vec<(Entity, Entity)>,
+    /// By entity id, the place in `graves` of its latest death. Entries are checked, never cleared.
+    latest: Vec<u32>,
+    /// Earlier ticks' graves are hidden from a tick, or it could tell how many ticks a frame holds.
+    visible_from: usize,
+}
+
+impl Destroyed {
+    /// A component of a destroyed entity: `destroyed.get::<&Body>(entity)`.
+    pub fn get<'a, T: hecs::ComponentRefShared<'a>>(&'a self, entity: Entity) -> Option<T::Ref> {
+        WorldView(&self.graveyard).get::<T>(self.grave(entity)?).ok()
+    }
+
+    /// Whether the entity is here.
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.grave(entity).is_some()
+    }
+
+    /// The entities, in the order that they were destroyed.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.graves[self.visible_from..].iter().map(|(entity, _)| *entity)
+    }
+
+    /// How many await disposal.
+    pub fn len(&self) -> usize {
+        self.graves.len() - self.visible_from
+    }
+
+    /// Whether none do.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn grave(&self, entity: Entity) -> Option<Entity> {
+        let latest = *self.latest.get(entity.id() as usize)? as usize;
+        let visible = self.graves.get(self.visible_from..=latest)?;
+        // An id can die more than once in a frame; only then does this look past the last grave.
+        let reused = visible.last()?.0.id() == entity.id();
+        reused.then(|| visible.iter().rfind(|(dead, _)| *dead == entity))?.map(|(_, grave)| *grave)
+    }
+
+    /// Moves an entity out of `world`, which frees its id at once.
+    pub(crate) fn bury(&mut self, world: &mut World, entity: Entity) {
+        let Ok(components) = world.take(entity) else { return };
+        let id = entity.id() as usize;
+        if self.latest.len() <= id {
+            self.latest.resize(id + 1, u32::MAX);
+        }
+        self.latest[id] = self.graves.len() as u32;
+        self.graves.push((entity, self.graveyard.spawn(components)));
+    }
+
+    pub(crate) fn nth(&self, index: usize) -> Option<Entity> {
+        self.graves.get(self.visible_from + index).map(|(entity, _)| *entity)
+    }
+
+    /// Those that a restore has brought back were never destroyed, so no dispose hook may see them.
+    pub(crate) fn forget_revived(&mut self, world: &World) {
+        self.graves.retain(|(entity, grave)| !world.contains(*entity) || self.graveyard.despawn(*grave).is_err());
+        for (index, (entity, _)) in self.graves.iter().enumerate() {
+            self.latest[entity.id() as usize] = index as u32;
+        }
+    }
+
+    pub(crate) fn hide_earlier(&mut self) {
+        self.visible_from = self.graves.len();
+    }
+
+    pub(crate) fn show_all(&mut self) {
+        self.visible_from = 0;
+    }
+
+    pub(crate) fn dispose(&mut self, mut hook: impl FnMut(Entity, EntityRef<'_>)) {
+        if self.graves.is_empty() {
+            return;
+        }
+        for (entity, grave) in self.graves.drain(..) {
+            if let Ok(components) = self.graveyard.entity(grave) {
+                hook(entity, components);
+            }
+        }
+        self.graveyard.clear();
+        self.visible_from = 0;
+    }
+}

@@ -1,0 +1,79 @@
+use crate::{FrameTime, Game, Tick, TickRate, Timers, toolkit};
+
+/// Something that sets a game up: a level, the physics, a part of your own. A tuple installs each in turn.
+pub trait Plugin {
+    /// Adds its systems, resources and entities.
+    fn install(self, game: &mut Game);
+}
+
+macro_rules! plugin_tuples {
+    ($(($($plugin:ident $at:tt),*))*) => {$(
+        impl<$($plugin: Plugin),*> Plugin for ($($plugin,)*) {
+            fn install(self, _game: &mut Game) {
+                $(self.$at.install(_game);)*
+            }
+        }
+    )*};
+}
+plugin_tuples!(() (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+
+/// What must be chosen before a [`Game`] exists.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let game = Game::builder().id("pong").rate(TickRate::HZ_30).seed(7).build(());
+/// assert_eq!(game.rate().hz(), 30);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GameBuilder {
+    id: String,
+    rate: TickRate,
+    seed: u64,
+}
+
+impl GameBuilder {
+    /// Names the game, so that it refuses another game's replays.
+    pub fn id(self, id: &str) -> Self {
+        Self { id: id.into(), ..self }
+    }
+
+    /// Sets the ticks a second. The default is 60.
+    pub fn rate(self, rate: TickRate) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// Seeds `tick.rng`. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes the game and installs a plugin in it.
+    pub fn build(self, plugin: impl Plugin) -> Game {
+        let Self { id, rate, seed } = self;
+        let mut game = Game {
+            id,
+            seed,
+            level_fingerprint: 0,
+            sim: Tick::new(rate, seed),
+            registry: Default::default(),
+            origins: Vec::new(),
+            deliveries: Default::default(),
+            requests: Default::default(),
+            inputs: Default::default(),
+            schedule: Default::default(),
+            hooks: Default::default(),
+            cosmetics: Default::default(),
+            frame_events: Default::default(),
+            frame_stamp: 0,
+            real_timers: Timers::new(None),
+            pace: Default::default(),
+            pace_read_to: 0,
+            time: FrameTime { rate, ..Default::default() },
+            last_tick: None,
+        };
+        toolkit::install(&mut game);
+        plugin.install(&mut game);
+        game
+    }
+}

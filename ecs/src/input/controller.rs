@@ -1,0 +1,82 @@
+use glam::Vec2;
+use serde::Serialize;
+
+use super::{Action, Input};
+use crate::Tick;
+
+/// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
+///
+/// The engine fills a player's at the start of each tick. A game's own system fills any other with
+/// [`set`](Self::set), so one movement system serves hero and enemies alike.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut game = Game::new(());
+/// let hero = game.spawn((Controller::player(0),));
+/// game.inputs().set(0, Script::default().hold(0..10, Input::default().with(Button::Jump, true)));
+/// game.tick();
+/// assert!(game.world().get::<&Controller>(hero).unwrap().pressed(Button::Jump));
+/// ```
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Controller {
+    input: Input,
+    held_before: u32,
+    player: Option<u8>,
+}
+
+impl Controller {
+    /// Follows a player, counted from 0. One from [`MAX_PLAYERS`](crate::MAX_PLAYERS) up does nothing.
+    pub fn player(player: usize) -> Self {
+        Self { player: Some(player.try_into().unwrap_or(u8::MAX)), ..Self::default() }
+    }
+
+    /// The player that it follows.
+    pub fn player_index(&self) -> Option<usize> {
+        self.player.map(usize::from)
+    }
+
+    /// Replaces this tick's input. It stays until it is set again.
+    pub fn set(&mut self, input: Input) {
+        self.input = input;
+    }
+
+    /// This tick's input.
+    pub fn input(&self) -> Input {
+        self.input
+    }
+
+    /// The movement stick: each axis from -1 to 1, y down.
+    #[inline]
+    pub fn stick(&self) -> Vec2 {
+        self.input.stick()
+    }
+
+    /// Whether a button is down.
+    #[inline]
+    pub fn held(&self, action: impl Action) -> bool {
+        self.input.held(action)
+    }
+
+    /// Whether it went down in this tick.
+    #[inline]
+    pub fn pressed(&self, action: impl Action) -> bool {
+        self.input.buttons & !self.held_before & action.id().bit() != 0
+    }
+
+    /// Whether it came up in this tick.
+    #[inline]
+    pub fn released(&self, action: impl Action) -> bool {
+        !self.input.buttons & self.held_before & action.id().bit() != 0
+    }
+}
+
+pub(crate) fn fill_controllers(tick: &mut Tick) {
+    for controller in tick.world.query_mut::<&mut Controller>() {
+        controller.held_before = controller.input.buttons;
+        // From the player's own history, so that a hero spawned under a held button sees no press.
+        if let Some(player) = controller.player_index().filter(|player| *player < tick.inputs.len()) {
+            controller.held_before = tick.last_inputs[player].buttons;
+            controller.input = tick.inputs[player];
+        }
+    }
+}

@@ -1,0 +1,144 @@
+use crate::{Clock, Game, Scenes, game::Transition, scenes::SceneChange};
+
+/// Owns the clock and the stack of scenes, and runs a frame for each timestamp. It needs no window.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut runner = Runner::new(Game::new(()));
+/// (0..144).for_each(|_| runner.run_for(1.0 / 144.0));
+/// assert_eq!(runner.game().tick_count(), 60);
+/// ```
+pub struct Runner {
+    clock: Clock,
+    covered: Vec<Game>,
+    top: Game,
+    scenes: Scenes,
+    state: State,
+    /// The latest timestamp, which [`Runner::run_for`] counts on from.
+    now: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Running,
+    Stopped,
+    Restarting,
+}
+
+impl Runner {
+    /// Enters the first scene.
+    pub fn new(game: Game) -> Self {
+        let (clock, scenes) = (Clock::default(), Scenes::default());
+        let mut runner = Self { clock, covered: Vec::new(), top: game, scenes, state: State::Running, now: None };
+        runner.enter();
+        runner
+    }
+
+    /// Runs one frame at `timestamp` seconds. The first, and the first after a stop, has no length.
+    pub fn frame(&mut self, timestamp: f64) {
+        self.now = Some(timestamp).filter(|now| now.is_finite()).or(self.now);
+        match std::mem::replace(&mut self.state, State::Running) {
+            State::Stopped => return self.state = State::Stopped,
+            State::Restarting => self.clock.begin(timestamp),
+            State::Running => {}
+        }
+        self.clock.hold_rate(self.top.rate());
+        self.clock.set_pace(self.top.pace().into());
+        self.clock.advance(timestamp);
+        for game in &mut self.covered {
+            game.run_frame(&mut self.clock, &mut self.scenes, true);
+        }
+        self.top.run_frame(&mut self.clock, &mut self.scenes, false);
+        self.change_scenes();
+    }
+
+    /// Runs one frame that lasts `seconds`, for tests and for games with no window.
+    pub fn run_for(&mut self, seconds: f64) {
+        let now = self.now.unwrap_or(0.0);
+        if self.state == State::Restarting {
+            self.clock.begin(now);
+            self.state = State::Running;
+        }
+        self.clock.set_last_timestamp(now);
+        self.frame(now + seconds);
+    }
+
+    fn change_scenes(&mut self) {
+        // Changes that these hooks ask for wait a frame, so scenes that replace each other cannot hang it.
+        for change in std::mem::take(&mut self.scenes.changes) {
+            match change {
+                SceneChange::Push(game) => {
+                    self.covered.push(std::mem::replace(&mut self.top, *game));
+                    self.enter();
+                }
+                SceneChange::Replace(game) => {
+                    self.top.transition(Transition::Exit, &mut self.clock, &mut self.scenes);
+                    self.top = *game;
+                    self.enter();
+                }
+                SceneChange::Pop => {
+                    self.top.transition(Transition::Exit, &mut self.clock, &mut self.scenes);
+                    match self.covered.pop() {
+                        Some(game) => self.top = game,
+                        None => self.stop(),
+                    }
+                    self.clock.adopt(self.top.rate(), self.top.time().alpha);
+                }
+                SceneChange::Stop => self.stop(),
+            }
+        }
+    }
+
+    fn enter(&mut self) {
+        self.clock.adopt(self.top.rate(), self.top.time().alpha);
+        self.top.transition(Transition::Enter, &mut self.clock, &mut self.scenes);
+    }
+
+    /// Makes frames do nothing at all, until [`start`](Self::start).
+    pub fn stop(&mut self) {
+        self.state = State::Stopped;
+    }
+
+    /// Ends a stop, unpaused and with no spike for the time that passed.
+    pub fn start(&mut self) {
+        if self.is_stopped() {
+            self.state = State::Restarting;
+            self.clock.resume();
+        }
+    }
+
+    /// Whether it is stopped.
+    pub fn is_stopped(&self) -> bool {
+        self.state == State::Stopped
+    }
+
+    /// The clock.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clock, to pause, step, scale or configure.
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+
+    /// The top scene.
+    pub fn game(&self) -> &Game {
+        &self.top
+    }
+
+    /// The top scene.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.top
+    }
+
+    /// Every scene, from the bottom of the stack up.
+    pub fn games_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Game> {
+        self.covered.iter_mut().chain([&mut self.top])
+    }
+
+    /// Changes of scene, to be made when the next frame ends.
+    pub fn scenes(&mut self) -> &mut Scenes {
+        &mut self.scenes
+    }
+}

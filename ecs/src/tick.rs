@@ -1,0 +1,65 @@
+use hecs::World;
+
+use crate::{Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers};
+
+/// The whole simulation, as a system of the fixed phase gets it.
+///
+/// The parts are separate fields, so a loop over `world` can use the others.
+#[non_exhaustive]
+pub struct Tick {
+    /// The entities.
+    pub world: World,
+    /// Spawns and destroys from inside a loop.
+    pub commands: Commands,
+    /// The only randomness that a tick may use.
+    pub rng: Rng,
+    /// Values that belong to no entity.
+    pub resources: Resources,
+    /// Messages to other systems, and to the frame phases.
+    pub events: Events,
+    /// Timers on game time.
+    pub timers: Timers,
+    /// The entities that this tick has destroyed so far.
+    pub destroyed: Destroyed,
+    pub(crate) number: u64,
+    /// Ticks plus requests: the place in a recording.
+    pub(crate) steps: u64,
+    pub(crate) rate: TickRate,
+    pub(crate) inputs: [Input; MAX_PLAYERS],
+    pub(crate) last_inputs: [Input; MAX_PLAYERS],
+}
+
+impl Tick {
+    pub(crate) fn new(rate: TickRate, seed: u64) -> Self {
+        Self {
+            world: World::new(),
+            commands: Commands::default(),
+            rng: Rng::new(seed),
+            resources: Resources::default(),
+            events: Events::default(),
+            timers: Timers::new(Some(rate)),
+            destroyed: Destroyed::default(),
+            number: 0,
+            steps: 0,
+            rate,
+            inputs: Default::default(),
+            last_inputs: Default::default(),
+        }
+    }
+
+    /// How many ticks came before this one.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The game's tick rate.
+    pub fn rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// The seconds that a tick lasts.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.rate.dt()
+    }
+}

@@ -1,0 +1,91 @@
+use serde::Serialize;
+
+use crate::{Name, math};
+
+/// How fast the speed closes on its target, per real second.
+const EASING: f32 = 15.0;
+const HIT_STOP_SPEED: f32 = 0.02;
+
+/// An event that slows the game for a while. Several with different names multiply.
+///
+/// It changes when ticks run, never what they do. Send it from a tick or a frame.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut game = Game::new(());
+/// game.on_fixed(|tick| tick.events.send(SlowMotion::new("focus", 0.5, 1.0)));
+/// let mut runner = Runner::new(game);
+/// (0..60).for_each(|_| runner.run_for(1.0 / 60.0));
+/// assert!((30..36).contains(&runner.game().tick_count()));
+/// ```
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SlowMotion {
+    name: Name,
+    speed: f32,
+    seconds: f32,
+}
+
+impl SlowMotion {
+    /// Runs the game at `speed`, from 0 to 1, for `seconds` of real time. It replaces one of the same name.
+    pub fn new(name: &str, speed: f32, seconds: f32) -> Self {
+        let speed = if speed.is_nan() { 1.0 } else { speed.clamp(0.0, 1.0) };
+        Self { name: Name::new(name), speed, seconds }
+    }
+}
+
+/// An event that all but freezes the game at once, to give a blow weight.
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut game = Game::new(());
+/// game.on_fixed(|tick| if tick.number() == 0 { tick.events.send(HitStop::new(0.1)) });
+/// let mut runner = Runner::new(game);
+/// (0..7).for_each(|_| runner.run_for(1.0 / 60.0));
+/// assert_eq!(runner.game().tick_count(), 1);
+/// ```
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct HitStop(f32);
+
+impl HitStop {
+    /// Lasts `seconds` of real time, at most one. A few hundredths is usual.
+    pub fn new(seconds: f32) -> Self {
+        Self(seconds.clamp(0.0, 1.0))
+    }
+}
+
+/// The speed that slow motion and hit-stop leave a scene.
+pub(crate) struct Pace {
+    slowdowns: Vec<SlowMotion>,
+    eased: f32,
+    stopped_for: f32,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { slowdowns: Vec::new(), eased: 1.0, stopped_for: 0.0 }
+    }
+}
+
+impl Pace {
+    pub(crate) fn slow(&mut self, new: SlowMotion) {
+        self.slowdowns.retain(|old| old.name != new.name);
+        self.slowdowns.push(new);
+    }
+
+    pub(crate) fn stop(&mut self, HitStop(seconds): HitStop) {
+        self.stopped_for = self.stopped_for.max(seconds);
+    }
+
+    pub(crate) fn advance(&mut self, real_dt: f32) {
+        self.stopped_for = (self.stopped_for - real_dt).max(0.0);
+        self.slowdowns.retain(|slow| slow.seconds > 0.0);
+        let target: f32 = self.slowdowns.iter().map(|slow| slow.speed).product();
+        self.slowdowns.iter_mut().for_each(|slow| slow.seconds -= real_dt);
+        let gap = (self.eased - target) * math::exp(-EASING * real_dt);
+        self.eased = if gap.abs() < 1e-3 { target } else { target + gap };
+    }
+
+    pub(crate) fn speed(&self) -> f32 {
+        if self.stopped_for > 1e-6 { self.eased * HIT_STOP_SPEED } else { self.eased }
+    }
+}

@@ -1,0 +1,128 @@
+use hecs::Entity;
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use crate::Tick;
+
+/// A component of hit points. When the tick ends it sends [`Damaged`] for each hit, and [`Died`] once.
+///
+/// An entity that dies is destroyed, unless it is [`lingering`](Self::lingering).
+///
+/// ```
+/// # use quadrille_ecs::*;
+/// let mut game = Game::new(());
+/// let slime = game.spawn((Life::new(3),));
+/// game.on_fixed(|tick| tick.world.query_mut::<&mut Life>().into_iter().for_each(|life| { life.hit(2, None); }));
+/// game.tick();
+/// assert_eq!(game.world().get::<&Life>(slime).unwrap().points(), 1);
+/// game.tick();
+/// assert!(!game.world().contains(slime));
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Life {
+    points: u32,
+    max: u32,
+    last_source: Option<Entity>,
+    lingers: bool,
+    unannounced: SmallVec<[Blow; 1]>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Blow {
+    amount: u32,
+    fatal: bool,
+    source: Option<Entity>,
+}
+
+/// The event of a hit on a [`Life`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Damaged {
+    /// Who was hit.
+    pub entity: Entity,
+    /// The points that it lost.
+    pub amount: u32,
+    /// Who hit it.
+    pub source: Option<Entity>,
+}
+
+/// The event of a [`Life`] running out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Died {
+    /// Who died.
+    pub entity: Entity,
+    /// Who dealt the last blow.
+    pub source: Option<Entity>,
+}
+
+impl Life {
+    /// Full, with at least one point.
+    pub fn new(points: u32) -> Self {
+        let max = points.max(1);
+        Self { points: max, max, last_source: None, lingers: false, unannounced: SmallVec::new() }
+    }
+
+    /// Keeps the entity when it dies, to play out its death or to be healed.
+    #[must_use]
+    pub fn lingering(self) -> Self {
+        Self { lingers: true, ..self }
+    }
+
+    /// Takes points off. Returns false, and does nothing, for the dead or for no damage.
+    pub fn hit(&mut self, amount: u32, source: Option<Entity>) -> bool {
+        let amount = amount.min(self.points);
+        if amount > 0 {
+            self.points -= amount;
+            self.last_source = source;
+            self.unannounced.push(Blow { amount, fatal: self.points == 0, source });
+        }
+        amount > 0
+    }
+
+    /// Takes all its points.
+    pub fn kill(&mut self, source: Option<Entity>) -> bool {
+        self.hit(self.points, source)
+    }
+
+    /// Gives points back, up to the maximum. It revives only a lingering entity.
+    pub fn heal(&mut self, amount: u32) {
+        if self.is_alive() || self.lingers {
+            self.points = self.points.saturating_add(amount).min(self.max);
+        }
+    }
+
+    /// The points left.
+    pub fn points(&self) -> u32 {
+        self.points
+    }
+
+    /// The points that it began with.
+    pub fn max(&self) -> u32 {
+        self.max
+    }
+
+    /// Whether any points are left.
+    pub fn is_alive(&self) -> bool {
+        self.points > 0
+    }
+
+    /// Who dealt the latest hit.
+    pub fn last_source(&self) -> Option<Entity> {
+        self.last_source
+    }
+}
+
+pub(crate) fn announce_damage(tick: &mut Tick) {
+    for (entity, life) in tick.world.query_mut::<(Entity, &mut Life)>() {
+        for Blow { amount, fatal, source } in life.unannounced.drain(..) {
+            tick.events.send(Damaged { entity, amount, source });
+            if fatal {
+                tick.events.send(Died { entity, source });
+            }
+        }
+        if !life.is_alive() && !life.lingers {
+            tick.commands.destroy(entity);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+use hecs::Entity;
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use crate::{Cooldowns, Name, Tick};
+
+/// A component of timed effects, such as stun. It sends [`StatusStarted`] and [`StatusEnded`].
+///
+/// ```
+/// # use quadrille_ecs::Statuses;
+/// let mut statuses = Statuses::default();
+/// statuses.apply("stun", 2.0);
+/// statuses.apply("stun", 0.5);
+/// assert_eq!(statuses.remaining("stun"), 2.0);
+/// ```
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Statuses {
+    timers: Cooldowns,
+    announced: SmallVec<[Name; 4]>,
+}
+
+/// The event of one of an entity's [`Statuses`] beginning. Making it longer is no new beginning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct StatusStarted {
+    /// Whose.
+    pub entity: Entity,
+    /// Which.
+    pub status: Name,
+}
+
+/// The event of one of an entity's [`Statuses`] running out or being cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct StatusEnded {
+    /// Whose.
+    pub entity: Entity,
+    /// Which.
+    pub status: Name,
+}
+
+impl Statuses {
+    /// Makes an effect last at least `seconds` from now.
+    pub fn apply(&mut self, status: &str, seconds: f32) {
+        self.timers.extend(status, seconds);
+    }
+
+    /// Makes it last exactly `seconds` from now, even if that is shorter.
+    pub fn replace(&mut self, status: &str, seconds: f32) {
+        self.timers.set(status, seconds);
+    }
+
+    /// Ends it now.
+    pub fn clear(&mut self, status: &str) {
+        self.timers.unset(status);
+    }
+
+    /// Whether it is in effect.
+    pub fn has(&self, status: &str) -> bool {
+        self.timers.has(status)
+    }
+
+    /// Its seconds left.
+    pub fn remaining(&self, status: &str) -> f32 {
+        self.timers.remaining(status)
+    }
+}
+
+pub(crate) fn count_statuses(tick: &mut Tick) {
+    // Those applied between ticks must be announced before they can run out.
+    announce_statuses(tick);
+    for statuses in tick.world.query_mut::<&mut Statuses>() {
+        statuses.timers.advance(tick.rate);
+    }
+    announce_statuses(tick);
+}
+
+pub(crate) fn announce_statuses(tick: &mut Tick) {
+    for (entity, Statuses { timers, announced }) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
+        announced.retain(|&mut status| {
+            let running = timers.running().any(|running| running == status);
+            if !running {
+                tick.events.send(StatusEnded { entity, status });
+            }
+            running
+        });
+        for status in timers.running() {
+            if !announced.contains(&status) {
+                announced.push(status);
+                tick.events.send(StatusStarted { entity, status });
+            }
+        }
+    }
+}
