@@ -1,0 +1,96 @@
+//! Levels drawn in text.
+
+mod art;
+
+use glam::{UVec2, Vec2};
+
+use super::{
+    Level, LevelError, Object, Parts,
+    error::{Result, fail},
+    terrain::{self, Terrain, ValueLayer},
+};
+
+const GRID: u32 = 16;
+const MAX_OBJECTS: usize = 1 << 20;
+
+/// What a character paints. The numbers are the values that `TileRules` sees.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Air,
+    Wall,
+    Platform,
+    Ladder,
+    SlopeUp,
+    SlopeDown,
+}
+
+const NAMES: [&str; 6] = ["", "wall", "one_way", "ladder", "slope_up", "slope_down"];
+
+pub(super) fn level(file: &str, name: &str, text: &str) -> Result<Level> {
+    parse(name, text.trim_start_matches('\u{feff}')).map_err(|error| error.in_file(file))
+}
+
+fn parse(name: &str, text: &str) -> Result<Level> {
+    let lines =
+        (1_usize..).zip(text.trim_end().lines().map(str::trim_end)).skip_while(|(_, line)| line.is_empty());
+    let indents = lines.clone().filter_map(|(_, line)| line.find(|c| c != ' ' && c != '\t'));
+    let Some(indent) = indents.min() else { fail!("it has no rows") };
+    let rows = lines.map(|(number, line)| (number, line.get(indent..).unwrap_or("")));
+    let width = rows.clone().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
+    let size = terrain::check_size(width as u64, rows.clone().count() as u64)?;
+
+    let (mut blocks, mut objects) = (vec![Block::Air; (size.x * size.y) as usize], Vec::new());
+    for (y, (number, row)) in rows.enumerate() {
+        for (x, letter) in row.chars().enumerate() {
+            let refuse = |cause| {
+                Err(LevelError::new(cause).at(format_args!("line {number}, column {}", indent + x + 1)))
+            };
+            blocks[y * width + x] = match letter {
+                '.' | ' ' | '\u{a0}' => Block::Air,
+                '#' => Block::Wall,
+                '-' => Block::Platform,
+                'H' => Block::Ladder,
+                '/' => Block::SlopeUp,
+                '\\' => Block::SlopeDown,
+                _ if letter.is_control() || letter.is_whitespace() => {
+                    return refuse(format!("{letter:?} is not one cell wide: use spaces or dots"));
+                }
+                _ if objects.len() == MAX_OBJECTS => {
+                    return refuse(format!("there are more objects than the limit of {MAX_OBJECTS}"));
+                }
+                _ => {
+                    objects.push(object(letter, x, y));
+                    Block::Air
+                }
+            };
+        }
+    }
+
+    let mut layer =
+        ValueLayer { name: "Collisions".into(), grid: GRID, size, makes_walls: true, ..Default::default() };
+    layer.fill(blocks.iter().map(|&block| block as u32), |value| vec![NAMES[value as usize].into()])?;
+    let pixels: UVec2 = size * GRID;
+    Ok(Level::new(Parts {
+        name: name.into(),
+        id: name.into(),
+        pixels,
+        terrain: Terrain { layers: vec![layer], ..Terrain::new(pixels, GRID)? },
+        scenery: art::scenery(&blocks, width),
+        tile_count: blocks.iter().filter(|&&block| block != Block::Air).count(),
+        objects,
+        ..Parts::default()
+    }))
+}
+
+fn object(letter: char, x: usize, y: usize) -> Object {
+    let pivot = Vec2::new(0.5, 1.0);
+    let position = Vec2::new(x as f32, y as f32) + pivot;
+    Object {
+        name: letter.into(),
+        id: format!("{x},{y}"),
+        position,
+        size: Vec2::ONE,
+        pivot,
+        ..Object::default()
+    }
+}

@@ -1,0 +1,90 @@
+use glam::Vec2;
+use quadrille_render::PlacedTile;
+
+use super::Fields;
+
+/// Something placed in a level for the game to spawn: an LDtk entity, or a letter of an ASCII level.
+///
+/// Positions and sizes are in the level's cells; multiply by [`Level::grid`](super::Level::grid) for pixels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Object {
+    pub(super) name: String,
+    pub(super) id: String,
+    pub(super) layer: String,
+    pub(super) tags: Vec<String>,
+    pub(super) position: Vec2,
+    pub(super) size: Vec2,
+    pub(super) pivot: Vec2,
+    pub(super) fields: Fields,
+    pub(super) colour: Option<[u8; 4]>,
+    pub(super) art: Vec<PlacedTile>,
+}
+
+impl Object {
+    /// What kind of thing it is, such as `"Player"`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What tells it from the level's other objects, and what references call it.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The name of its layer.
+    pub fn layer(&self) -> &str {
+        &self.layer
+    }
+
+    /// The tags that the editor gives to its kind.
+    pub fn tags(&self) -> &[String] {
+        &self.tags
+    }
+
+    /// Where its pivot is.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// The width and height of its box.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The point of its box that is at its position, from (0, 0) at the top left to (1, 1).
+    pub fn pivot(&self) -> Vec2 {
+        self.pivot
+    }
+
+    /// The top-left corner of its box.
+    pub fn top_left(&self) -> Vec2 {
+        self.position - self.pivot * self.size
+    }
+
+    /// The middle of its box.
+    pub fn centre(&self) -> Vec2 {
+        self.top_left() + self.size / 2.0
+    }
+
+    /// The middle of its box's bottom edge, whatever its pivot.
+    pub fn feet(&self) -> Vec2 {
+        self.position + (Vec2::new(0.5, 1.0) - self.pivot) * self.size
+    }
+
+    /// The designer's own values for it.
+    pub fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    /// Its RGBA colour in the editor.
+    pub fn colour(&self) -> Option<[u8; 4]> {
+        self.colour
+    }
+
+    /// How the editor draws it, in the level's pixels and with the art of the level's scenery.
+    ///
+    /// Usually one tile; several if it is repeated or nine-sliced; none for a plain shape or a built-in icon.
+    pub fn art(&self) -> &[PlacedTile] {
+        &self.art
+    }
+}

@@ -1,0 +1,97 @@
+use std::{path::Path, sync::Arc};
+
+use super::{
+    Level, LevelError, ascii,
+    error::fail,
+    import::{self, Import},
+};
+use crate::{Loader, loader::normalise};
+
+/// The levels of one file, and of the files that it refers to. Clones share everything.
+///
+/// | Extension | Format |
+/// |---|---|
+/// | `.ldtk`, `.json` | An LDtk project, 0.9.3 or later, with PNG images. Needs the `ldtk` feature |
+/// | `.txt` | One level, as in [`Level::from_ascii`] |
+///
+/// Besides the limits of [`Level`], [`Disk`](crate::Disk) and [`Picture`](quadrille_render::Picture), a project
+/// may have 1 GiB of files and decoded pictures, 4,194,304 copies of repeated art, and values nested 128 deep.
+#[derive(Clone, Debug)]
+pub struct Project {
+    levels: Arc<[Level]>,
+    warnings: Arc<[String]>,
+    files: Arc<[String]>,
+}
+
+impl Project {
+    /// Loads every level, and the images that they use.
+    ///
+    /// # Errors
+    /// If a file is missing, damaged, too old, in another format or over a limit, or there is no level.
+    pub fn load(loader: &impl Loader, path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        Self::import(Import::new(loader, true), path.as_ref())
+    }
+
+    /// Loads every level but opens no image, for servers and tools. The levels play the same.
+    ///
+    /// # Errors
+    /// As [`Self::load`], apart from images.
+    pub fn load_without_images(loader: &impl Loader, path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        Self::import(Import::new(loader, false), path.as_ref())
+    }
+
+    fn import(mut import: Import, path: &Path) -> Result<Self, LevelError> {
+        let file = normalise(&path.to_string_lossy());
+        let levels = read_levels(&mut import, &file).map_err(|error| error.in_file(&file))?;
+        let warnings = import.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
+        Ok(Self { levels: levels.into(), warnings, files: import.files.into_iter().collect() })
+    }
+
+    /// The levels of all its worlds, in file order. There is at least one.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// The first level in the file.
+    pub fn first(&self) -> &Level {
+        &self.levels[0]
+    }
+
+    /// The first level with this name or id.
+    pub fn level(&self, name_or_id: &str) -> Option<&Level> {
+        self.levels.iter().find(|level| level.name() == name_or_id || level.id() == name_or_id)
+    }
+
+    /// What will look or collide differently than in the editor, for the game to show or log.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Every file that was read, sorted, as the loader was asked for it.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+}
+
+fn read_levels(import: &mut Import, file: &str) -> Result<Vec<Level>, LevelError> {
+    let bytes = import.read(file)?;
+    let path = Path::new(file);
+    let levels = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "txt" => {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            vec![ascii::level(file, &name, import::text(&bytes)?)?]
+        }
+        #[cfg(feature = "ldtk")]
+        "ldtk" | "json" => super::ldtk::levels(import, file, import::text(&bytes)?)?,
+        #[cfg(not(feature = "ldtk"))]
+        "ldtk" | "json" => fail!("reading LDtk needs quadrille's `ldtk` feature"),
+        "ldtkl" => fail!("it is one level of an LDtk project: load the project's .ldtk file instead"),
+        _ => fail!(
+            "its extension is not that of a level format: use .ldtk or .json for LDtk, or .txt for ASCII"
+        ),
+    };
+    if levels.is_empty() {
+        fail!("it has no levels");
+    }
+    Ok(levels)
+}
