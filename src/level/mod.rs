@@ -124,8 +124,8 @@ impl Level {
     /// ```
     /// # use quadrille::Level;
     /// let level = Level::from_ascii("
-    ///     |.@..
-    ///     ######")?;
+    ///     ..@
+    ///     .####.")?;
     /// assert_eq!(level.size().to_array(), [6, 2]);
     /// assert_eq!(level.object("@").unwrap().position().to_array(), [2.5, 1.0]);
     /// # Ok::<(), quadrille::LevelError>(())
