@@ -64,7 +64,7 @@ fn wrong_values_are_refused() {
 fn damaged_files_are_refused() {
     let ([_, (cellar, room), (tiles, png), ..], keep) = (FILES, "keep.ldtk");
     refused(with_file(keep, &KEEP.as_bytes()[..900]), keep, "line ", "cut off");
-    refused(with_file(keep, b""), keep, "line 1", "cut off");
+    refused(with_file(keep, b""), keep, "", "empty");
     refused(with_file(keep, b"<map/>"), keep, "line 1, column 1", "not valid JSON");
     refused(with_file(keep, png), keep, "byte 0", "not UTF-8");
     refused(with_file(cellar, &room[..100]), cellar, "line ", "cut off");

@@ -121,6 +121,8 @@ impl Level {
     ///
     /// Indentation that all rows share is dropped, as are blank lines at either end. Short rows are padded.
     ///
+    /// In a doctest, rustdoc strips the `#` that starts a row: start such rows with a dot.
+    ///
     /// ```
     /// # use quadrille::Level;
     /// let level = Level::from_ascii("

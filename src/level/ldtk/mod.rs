@@ -75,6 +75,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         let (message, line, column) = (error.to_string(), error.line(), error.column());
         let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
         let cause = match error.classify() {
+            _ if text.trim().is_empty() => return LevelError::new("the file is empty"),
             serde_json::error::Category::Eof => "the file is cut off".into(),
             serde_json::error::Category::Syntax => format!("it is not valid JSON: {message}"),
             _ => message.to_owned(),
