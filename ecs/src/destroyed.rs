@@ -81,7 +81,8 @@ impl Destroyed {
 
     /// Those that a restore has brought back were never destroyed, so no dispose hook may see them.
     pub(crate) fn forget_revived(&mut self, world: &World) {
-        self.graves.retain(|(entity, grave)| !world.contains(*entity) || self.graveyard.despawn(*grave).is_err());
+        self.graves
+            .retain(|(entity, grave)| !world.contains(*entity) || self.graveyard.despawn(*grave).is_err());
         for (index, (entity, _)) in self.graves.iter().enumerate() {
             self.latest[entity.id() as usize] = index as u32;
         }

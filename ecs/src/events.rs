@@ -102,7 +102,8 @@ impl Events {
         std::iter::from_fn(move || {
             let queues = self.queues.borrow();
             let sent = &(&*queues[queue?] as &dyn Any).downcast_ref::<Queue<E>>()?.sent;
-            let visible = |sent: &Sent<E>| self.window.contains(&sent.stamp) && (self.reads_paused || !sent.in_pause);
+            let visible =
+                |sent: &Sent<E>| self.window.contains(&sent.stamp) && (self.reads_paused || !sent.in_pause);
             next += sent[next..].iter().position(visible)? + 1;
             Some(sent[next - 1].event.clone())
         })

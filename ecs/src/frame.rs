@@ -1,6 +1,6 @@
 use crate::{
-    Clock, CosmeticWorld, Destroyed, Events, Inputs, Request, Resources, ResourcesView, Scenes, TickRate, Timers,
-    requests::Requests,
+    Clock, CosmeticWorld, Destroyed, Events, Inputs, Request, Resources, ResourcesView, Scenes, TickRate,
+    Timers, requests::Requests,
 };
 
 /// What a system of the pre, frame, post or final phase gets: the simulation to read, and the rest to write.

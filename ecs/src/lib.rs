@@ -27,7 +27,9 @@ pub use destroyed::Destroyed;
 pub use events::Events;
 pub use frame::{Frame, FrameTime};
 pub use game::{Game, GameBuilder, Plugin};
-pub use input::{Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script};
+pub use input::{
+    Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
+};
 pub use name::Name;
 pub use requests::Request;
 pub use resources::{Resources, ResourcesView};
@@ -38,8 +40,10 @@ pub use schedule::{Phase, Stage, SystemInfo, SystemOptions};
 pub use snapshot::{Checksum, Difference, Snapshot, SnapshotError, State};
 pub use tick::Tick;
 pub use time::{
-    Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError, SlowMotion, SteadyTime,
-    TickRate, TimerId, Timers,
+    Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError, SlowMotion,
+    SteadyTime, TickRate, TimerId, Timers,
 };
-pub use toolkit::{ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive};
+pub use toolkit::{
+    ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive,
+};
 pub use view::{Cosmetic, CosmeticQuery, CosmeticWorld, WorldView};

@@ -28,6 +28,11 @@ impl Name {
         name
     }
 
+    /// The four bytes, which are the same on every machine and in every release.
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// FNV-1a. Checksums and replays depend on it, so it never changes.
     #[inline(always)]
     pub(crate) const fn hashed(text: &str) -> Self {

@@ -47,11 +47,16 @@ pub(crate) struct Requests {
 
 impl Requests {
     #[track_caller]
-    pub(crate) fn handle<R: Request>(&mut self, name: &'static str, mut handler: impl FnMut(&mut Tick, R) + 'static) {
+    pub(crate) fn handle<R: Request>(
+        &mut self,
+        name: &'static str,
+        mut handler: impl FnMut(&mut Tick, R) + 'static,
+    ) {
         let id = TypeId::of::<R>();
         let taken = self.handlers.iter().any(|other| other.id == id || other.name == name);
         assert!(!taken, "there is already a handler for \"{name}\" or for `{}`", type_name::<R>());
-        let apply: Apply = Box::new(move |tick, bytes| postcard::from_bytes(bytes).map(|value| handler(tick, value)));
+        let apply: Apply =
+            Box::new(move |tick, bytes| postcard::from_bytes(bytes).map(|value| handler(tick, value)));
         self.handlers.push(Handler { id, name, apply });
     }
 
@@ -60,7 +65,8 @@ impl Requests {
         let Some(handler) = self.handlers.iter().find(|handler| handler.id == TypeId::of::<R>()) else {
             panic!("no handler for `{}`: add one with `Game::on_request`", type_name::<R>())
         };
-        let bytes = postcard::to_stdvec(request).and_then(|bytes| postcard::from_bytes::<R>(&bytes).map(|_| bytes));
+        let bytes =
+            postcard::to_stdvec(request).and_then(|bytes| postcard::from_bytes::<R>(&bytes).map(|_| bytes));
         match bytes {
             Ok(bytes) => self.queued.push(EncodedRequest { name: handler.name.into(), bytes }),
             Err(error) => panic!("`{}` does not survive serialising: {error}", type_name::<R>()),

@@ -29,7 +29,8 @@ impl Runner {
     /// Enters the first scene.
     pub fn new(game: Game) -> Self {
         let (clock, scenes) = (Clock::default(), Scenes::default());
-        let mut runner = Self { clock, covered: Vec::new(), top: game, scenes, state: State::Running, now: None };
+        let mut runner =
+            Self { clock, covered: Vec::new(), top: game, scenes, state: State::Running, now: None };
         runner.enter();
         runner
     }

@@ -105,11 +105,16 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub(crate) fn add_fixed<F: FnMut(&mut Tick) + 'static>(&mut self, run: F) -> SystemOptions<'_> {
         self.unsorted = true;
-        let system = self.fixed.push_mut(FixedSystem { info: describe::<F>(Phase::Fixed), run: Box::new(run) });
+        let system =
+            self.fixed.push_mut(FixedSystem { info: describe::<F>(Phase::Fixed), run: Box::new(run) });
         SystemOptions(&mut system.info)
     }
 
-    pub(crate) fn add<F: FnMut(&mut Frame<'_>) + 'static>(&mut self, phase: Phase, run: F) -> SystemOptions<'_> {
+    pub(crate) fn add<F: FnMut(&mut Frame<'_>) + 'static>(
+        &mut self,
+        phase: Phase,
+        run: F,
+    ) -> SystemOptions<'_> {
         self.unsorted = true;
         let system = FrameSystem { info: describe::<F>(phase), run: Box::new(run), last_run: 0 };
         SystemOptions(&mut self.per_frame.push_mut(system).info)

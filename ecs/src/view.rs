@@ -102,7 +102,10 @@ impl CosmeticWorld<'_> {
     ///
     /// # Errors
     /// If the entity is gone or has no such component.
-    pub fn get<'s, T: hecs::ComponentRef<'s> + CosmeticQuery>(&'s self, entity: Entity) -> Result<T::Ref, ComponentError> {
+    pub fn get<'s, T: hecs::ComponentRef<'s> + CosmeticQuery>(
+        &'s self,
+        entity: Entity,
+    ) -> Result<T::Ref, ComponentError> {
         self.0.get::<T>(entity)
     }
 

@@ -1,5 +1,23 @@
-//! Quadrille's grid positions, velocities and collision.
+//! Quadrille's grid positions, velocities and collision. Lengths are in cells and times in seconds.
+//!
+//! Most games use it through the `quadrille` crate. Start at [`Body`] and [`TileMap`].
 
+mod body;
+mod bounds;
+mod mover;
+mod parent;
+mod plugin;
+mod position;
 mod tile;
+mod tile_map;
+mod velocity;
+mod windows;
 
+pub use body::Body;
+pub use bounds::Bounds;
+pub use mover::{Crushed, InstructionSet, Mover, PointHooks, Substep};
+pub use parent::Parent;
+pub use position::Position;
 pub use tile::{Shape, Slope, Tile};
+pub use tile_map::{Edges, TileMap, TileMapError};
+pub use velocity::{Friction, Velocities};

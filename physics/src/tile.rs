@@ -1,4 +1,4 @@
-use quadrille_ecs::Name;
+use quadrille_ecs::{Name, Rng};
 use serde::Serialize;
 
 /// How a cell of the tile map treats bodies.
@@ -74,5 +74,17 @@ impl Tile {
     /// Whether it has this tag.
     pub fn is(self, tag: &str) -> bool {
         self.tag == Some(Name::new(tag))
+    }
+
+    /// A hash for checksums. The numbers never change.
+    pub(crate) fn digest(self) -> u64 {
+        let shape = match self.shape {
+            Shape::Empty => 0,
+            Shape::Solid => 1,
+            Shape::OneWay => 2,
+            Shape::Ladder => 3,
+            Shape::Slope(slope) => 16 + slope as u64,
+        };
+        Rng::new(shape << 32 | u64::from(self.tag.map_or(0, Name::to_bits))).bits()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::systems::Hooks;
 use crate::{
-    Game, Input, MAX_PLAYERS, Tick, events::Stamp, requests::EncodedRequest, schedule::timed, snapshot::Origin,
+    Game, Input, MAX_PLAYERS, Tick, events::Stamp, requests::EncodedRequest, schedule::timed,
+    snapshot::Origin,
 };
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
@@ -20,7 +21,9 @@ impl Game {
     /// Disposes of the destroyed now, as the end of a frame does.
     pub fn dispose(&mut self) {
         let hooks = &mut self.hooks.dispose;
-        self.sim.destroyed.dispose(|entity, components| hooks.iter_mut().for_each(|hook| hook(entity, components)));
+        self.sim
+            .destroyed
+            .dispose(|entity, components| hooks.iter_mut().for_each(|hook| hook(entity, components)));
     }
 
     /// Drops what ticks have left for frame phases that are not going to run.
@@ -94,7 +97,10 @@ impl Game {
             if done == dead || self.hooks.destroy.is_empty() {
                 break;
             }
-            assert!(round < MAX_DESTROY_ROUNDS, "destroy hooks keep spawning and destroying entities without end");
+            assert!(
+                round < MAX_DESTROY_ROUNDS,
+                "destroy hooks keep spawning and destroying entities without end"
+            );
             for index in done..dead {
                 let Some(entity) = sim.destroyed.nth(index) else { break };
                 self.hooks.destroy.iter_mut().for_each(|hook| hook(sim, entity));
@@ -111,7 +117,9 @@ impl Game {
         self.frame_events.open(self.frame_stamp..self.frame_stamp);
         for queue in self.sim.events.queues.get_mut() {
             match from_tick {
-                true => self.deliveries.forward(self.sim.number, &mut **queue, &self.registry, &self.frame_events),
+                true => {
+                    self.deliveries.forward(self.sim.number, &mut **queue, &self.registry, &self.frame_events)
+                }
                 false => queue.forward(&self.frame_events, &mut |_| true),
             }
         }

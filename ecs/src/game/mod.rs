@@ -12,7 +12,8 @@ use hecs::{DynamicBundle, Entity};
 pub(crate) use per_frame::Transition;
 
 use crate::{
-    Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timers, WorldView,
+    Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timers,
+    WorldView,
     events::Stamp,
     requests::Requests,
     schedule::Schedule,

@@ -1,8 +1,8 @@
 //! Running a frame: the four per-frame phases around the ticks.
 
 use crate::{
-    Clock, CosmeticWorld, Frame, FrameTime, Game, HitStop, Phase, RealCooldowns, ResourcesView, Scenes, SlowMotion,
-    events::Stamp, schedule::timed, time::FINE_RATE,
+    Clock, CosmeticWorld, Frame, FrameTime, Game, HitStop, Phase, RealCooldowns, ResourcesView, Scenes,
+    SlowMotion, events::Stamp, schedule::timed, time::FINE_RATE,
 };
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,9 @@ impl Game {
             ..before
         };
         // Differences of rounded totals, so that rounding never adds up.
-        let units = |rate: f64| ((self.time.real_elapsed * rate).round() - (before.real_elapsed * rate).round()) as u32;
+        let units = |rate: f64| {
+            ((self.time.real_elapsed * rate).round() - (before.real_elapsed * rate).round()) as u32
+        };
         self.real_timers.advance(units(1e6).into());
         for cooldowns in self.sim.world.query_mut::<&mut RealCooldowns>() {
             cooldowns.advance(units(FINE_RATE.into()));
@@ -74,7 +76,9 @@ impl Game {
     fn run_phase(&mut self, phase: Phase, clock: &mut Clock, scenes: &mut Scenes) {
         let (paused, stopwatch) = (self.time.paused, self.schedule.stopwatch);
         let mut systems = std::mem::take(&mut self.schedule.per_frame);
-        for system in systems.iter_mut().filter(|system| system.info.phase == phase && (system.info.always || !paused)) {
+        for system in
+            systems.iter_mut().filter(|system| system.info.phase == phase && (system.info.always || !paused))
+        {
             self.frame_stamp += 1;
             let since = std::mem::replace(&mut system.last_run, self.frame_stamp);
             self.frame_events.open_in_frame(since..self.frame_stamp, paused, system.info.always);

@@ -50,7 +50,11 @@ impl Game {
     /// # Panics
     /// If the name or the type already has one.
     #[track_caller]
-    pub fn on_request<R: Request>(&mut self, name: &'static str, handler: impl FnMut(&mut Tick, R) + 'static) {
+    pub fn on_request<R: Request>(
+        &mut self,
+        name: &'static str,
+        handler: impl FnMut(&mut Tick, R) + 'static,
+    ) {
         self.requests.handle(name, handler);
     }
 

@@ -52,7 +52,11 @@ impl Script {
 
 impl InputSource for Script {
     fn poll(&mut self, seen: &Observation<'_>) -> Input {
-        self.0.iter().rfind(|(ticks, _)| ticks.contains(&seen.tick)).map(|(_, input)| *input).unwrap_or_default()
+        self.0
+            .iter()
+            .rfind(|(ticks, _)| ticks.contains(&seen.tick))
+            .map(|(_, input)| *input)
+            .unwrap_or_default()
     }
 }
 

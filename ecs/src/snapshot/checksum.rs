@@ -39,7 +39,8 @@ impl Hasher {
 
     pub(super) fn registered(&mut self, entry: &Entry, value: &dyn Any) {
         if let Some(Err(cause)) = entry.encode.map(|encode| encode(value, &mut self.bytes)) {
-            self.error = Some(SnapshotError::Unserialisable { name: entry.name.clone(), cause: cause.to_string() });
+            self.error =
+                Some(SnapshotError::Unserialisable { name: entry.name.clone(), cause: cause.to_string() });
         }
         self.spill();
     }
@@ -72,7 +73,11 @@ impl Game {
         let (sim, mut hasher) = (&self.sim, Hasher::default());
         let hashed = || self.registry.entries.iter().filter(|entry| entry.encode.is_some());
         hasher.plain(&(sim.number, &sim.rng, &sim.inputs, &sim.timers));
-        sim.world.query::<Entity>().iter().chain(sim.world.freelist()).for_each(|entity| hasher.plain(&entity));
+        sim.world
+            .query::<Entity>()
+            .iter()
+            .chain(sim.world.freelist())
+            .for_each(|entity| hasher.plain(&entity));
         for archetype in sim.world.archetypes() {
             hasher.plain(&archetype.len());
             for entry in hashed().filter(|entry| archetype.has_dynamic(entry.id)) {

@@ -36,14 +36,17 @@ fn plain<T: fmt::Debug>(part: &str, left: T, right: T) -> Option<Difference> {
 fn registered(entry: &Entry, values: [Option<&dyn Any>; 2]) -> Option<Difference> {
     let [left, right] = values.map(|value| value.map(|value| hash_of(entry, value)));
     (left != right).then(|| {
-        let [left, right] = values.map(|value| value.map_or("absent".into(), |value| entry.kind.describe(value)));
+        let [left, right] =
+            values.map(|value| value.map_or("absent".into(), |value| entry.kind.describe(value)));
         Difference { entity: None, part: entry.name.clone(), left, right }
     })
 }
 
 impl Snapshot {
     fn rows(&self) -> impl Iterator<Item = (Entity, (&SavedArchetype, usize))> {
-        self.archetypes.iter().flat_map(|saved| saved.entities.iter().zip(0..).map(move |(e, row)| (*e, (saved, row))))
+        self.archetypes
+            .iter()
+            .flat_map(|saved| saved.entities.iter().zip(0..).map(move |(e, row)| (*e, (saved, row))))
     }
 
     fn resource(&self, entry: &Entry) -> Option<&dyn Any> {
@@ -63,11 +66,14 @@ impl Game {
             let pairs = (0..).map(|index| both.map(|snapshot| snapshot.event(entry, index)));
             pairs.take_while(|pair| pair.iter().any(Option::is_some)).find_map(|pair| registered(entry, pair))
         };
-        let layout = |snapshot: &Snapshot| snapshot.archetypes.iter().map(|a| a.entities.clone()).collect::<Vec<_>>();
+        let layout =
+            |snapshot: &Snapshot| snapshot.archetypes.iter().map(|a| a.entities.clone()).collect::<Vec<_>>();
         plain("the tick", left.tick, right.tick)
             .or_else(|| plain("the inputs", left.inputs, right.inputs))
             .or_else(|| self.compare_entities(both))
-            .or_else(|| entries().find_map(|entry| registered(entry, both.map(|snapshot| snapshot.resource(entry)))))
+            .or_else(|| {
+                entries().find_map(|entry| registered(entry, both.map(|snapshot| snapshot.resource(entry))))
+            })
             .or_else(|| entries().find_map(events))
             .or_else(|| plain("the random number generator", &left.rng, &right.rng))
             .or_else(|| plain("the timers", &left.timers, &right.timers))
@@ -90,7 +96,8 @@ impl Game {
                 registered(entry, values)
             };
             let difference = self.registry.entries.iter().find_map(component);
-            let difference = difference.or_else(|| plain("whether it exists", rows[0].is_some(), rows[1].is_some()));
+            let difference =
+                difference.or_else(|| plain("whether it exists", rows[0].is_some(), rows[1].is_some()));
             difference.map(|difference| Difference { entity: Some(*entity), ..difference })
         })
     }

@@ -74,7 +74,10 @@ impl Game {
             if count > 0 {
                 let known = self.registry.entries.iter().filter(|entry| archetype.has_dynamic(entry.id));
                 return Err(SnapshotError::UnregisteredComponent {
-                    entity: world.iter().map(|entity| entity.entity()).find(|e| archetype.ids().first() == Some(&e.id())),
+                    entity: world
+                        .iter()
+                        .map(|entity| entity.entity())
+                        .find(|e| archetype.ids().first() == Some(&e.id())),
                     count,
                     known: known.map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", "),
                     origin: self.origins.get(index).unwrap_or(&Origin::Edit).to_string(),

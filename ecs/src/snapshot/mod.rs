@@ -83,7 +83,10 @@ impl Snapshot {
 
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Snapshot").field("tick", &self.tick).field("bytes", &self.bytes).finish_non_exhaustive()
+        f.debug_struct("Snapshot")
+            .field("tick", &self.tick)
+            .field("bytes", &self.bytes)
+            .finish_non_exhaustive()
     }
 }
 
@@ -101,7 +104,8 @@ impl Game {
         self.check_registered()?;
         let sim = &self.sim;
         let freelist: Vec<_> = sim.world.freelist().collect();
-        let mut bytes = size_of::<Snapshot>() + (freelist.len() + sim.world.len() as usize) * size_of::<Entity>();
+        let mut bytes =
+            size_of::<Snapshot>() + (freelist.len() + sim.world.len() as usize) * size_of::<Entity>();
         let mut handles = sim.world.query::<Entity>();
         let mut handles = handles.iter();
         let archetypes = sim.world.archetypes().enumerate().map(|(index, archetype)| {

@@ -39,7 +39,13 @@ pub(crate) trait Kind {
     fn copy_column(&self, archetype: &Archetype) -> (Column, usize);
     fn declare(&self, batch: &mut ColumnBatchType);
     /// Writes a saved column; entities found in `keep_from` keep their value from there.
-    fn fill(&self, batch: &ColumnBatchBuilder, column: &Column, entities: &[Entity], keep_from: Option<&World>);
+    fn fill(
+        &self,
+        batch: &ColumnBatchBuilder,
+        column: &Column,
+        entities: &[Entity],
+        keep_from: Option<&World>,
+    );
     fn each_in_archetype(&self, archetype: &Archetype, visit: &mut dyn FnMut(&dyn Any));
     fn in_column<'a>(&self, column: &'a Column, row: usize) -> Option<&'a dyn Any>;
     fn in_queue<'a>(&self, queue: &'a dyn AnyQueue, index: usize) -> Option<&'a dyn Any>;
@@ -65,8 +71,16 @@ impl<T: Component + Clone + Debug> Kind for Typed<T> {
         batch.add::<T>();
     }
 
-    fn fill(&self, batch: &ColumnBatchBuilder, column: &Column, entities: &[Entity], keep_from: Option<&World>) {
-        let (Some(mut writer), Some(saved)) = (batch.writer::<T>(), column.downcast_ref::<Vec<T>>()) else { return };
+    fn fill(
+        &self,
+        batch: &ColumnBatchBuilder,
+        column: &Column,
+        entities: &[Entity],
+        keep_from: Option<&World>,
+    ) {
+        let (Some(mut writer), Some(saved)) = (batch.writer::<T>(), column.downcast_ref::<Vec<T>>()) else {
+            return;
+        };
         let live = keep_from.map(World::view::<&T>);
         for (saved, entity) in saved.iter().zip(entities) {
             let value = live.as_ref().and_then(|live| live.get(*entity)).unwrap_or(saved);
@@ -112,10 +126,19 @@ impl Registry {
         self.entries.iter().find(|entry| entry.id == id)
     }
 
-    fn add<T: Component + Clone + Debug>(&mut self, encode: Option<Encode>, heap_bytes: Option<fn(&T) -> usize>) {
+    fn add<T: Component + Clone + Debug>(
+        &mut self,
+        encode: Option<Encode>,
+        heap_bytes: Option<fn(&T) -> usize>,
+    ) {
         if self.get(TypeId::of::<T>()).is_none() {
             let kind = Box::new(Typed { heap_bytes, marker: PhantomData });
-            self.entries.push(Entry { id: TypeId::of::<T>(), name: short_name(type_name::<T>()), encode, kind });
+            self.entries.push(Entry {
+                id: TypeId::of::<T>(),
+                name: short_name(type_name::<T>()),
+                encode,
+                kind,
+            });
         }
     }
 }

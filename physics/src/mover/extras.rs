@@ -1,0 +1,66 @@
+//! The work on velocities that the box and point movers share.
+
+use glam::Vec2;
+use quadrille_ecs::TickRate;
+
+use crate::{Body, Velocities};
+
+/// The optional components that change how a body moves.
+#[derive(Default)]
+pub(super) struct Extras<'a> {
+    pub(super) velocities: Option<&'a mut Velocities>,
+}
+
+impl Extras<'_> {
+    #[inline]
+    pub(super) fn added_speed(&self) -> Vec2 {
+        self.velocities.as_ref().map_or(Vec2::ZERO, |velocities| velocities.sum())
+    }
+
+    /// The cells that a tick asks for, with `pull` adding to the speed downward for its length. Half of gravity
+    /// gives the exact parabola, so a jump is as high at any tick rate.
+    #[inline]
+    pub(super) fn displacement(&mut self, body: &mut Body, pull: f32, rate: TickRate) -> Vec2 {
+        let dt = rate.dt();
+        let wanted = |extras: &Self, body: &Body| {
+            (body.velocity() + extras.added_speed() + Vec2::new(0.0, pull * dt)) * dt
+        };
+        let cells = wanted(self, body);
+        if cells.abs().cmple(Vec2::splat(Body::MAX_STEP)).all() {
+            return cells;
+        }
+        self.each_speed(body, |speed| {
+            let limit = Body::MAX_STEP * rate.hz() as f32;
+            *speed = Vec2::from(
+                speed.to_array().map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-limit, limit) }),
+            );
+        });
+        wanted(self, body).clamp(Vec2::splat(-Body::MAX_STEP), Vec2::splat(Body::MAX_STEP))
+    }
+
+    /// Turns every velocity back along an axis, keeping this share of it.
+    #[inline]
+    pub(super) fn rebound(&mut self, body: &mut Body, axis: usize, share: f32) {
+        self.each_speed(body, |speed| speed[axis] = if share == 0.0 { 0.0 } else { speed[axis] * -share });
+    }
+
+    #[inline]
+    pub(super) fn fade(&mut self, body: &mut Body, rate: TickRate) {
+        let raw = &mut body.0;
+        let ([speed_x, speed_y], [bump_x, bump_y]) = (&mut raw.speed, &mut raw.bump);
+        for (kept, speed) in raw.kept.iter_mut().zip([speed_x, speed_y, bump_x, bump_y]) {
+            kept.fade(speed, rate);
+        }
+        if let Some(velocities) = &mut self.velocities {
+            velocities.fade(rate);
+        }
+    }
+
+    #[inline]
+    fn each_speed(&mut self, body: &mut Body, change: impl Fn(&mut Vec2)) {
+        let mut own = [body.speed(), body.bump_speed()];
+        own.iter_mut().for_each(&change);
+        [body.0.speed, body.0.bump] = own.map(Into::into);
+        self.velocities.iter_mut().flat_map(|velocities| velocities.speeds()).for_each(change);
+    }
+}

@@ -1,0 +1,29 @@
+use quadrille_ecs::{Game, Plugin, Stage};
+
+use crate::{Body, Crushed, Mover, Parent, PointHooks, TileMap, Velocities};
+
+/// The physics, with a [`Mover`] of your choice. Installing a [`TileMap`] alone gives the default one.
+impl Plugin for Mover {
+    fn install(mut self, game: &mut Game) {
+        if game.resources().try_get::<TileMap>().is_some() {
+            return;
+        }
+        game.insert_resource(TileMap::default()).register_large(TileMap::unshared_bytes);
+        game.register::<Body>().register::<Velocities>().register::<PointHooks>();
+        game.register::<Parent>().register::<Crushed>();
+        game.destroy_with_owner(Parent::entity);
+        game.on_fixed(move |tick| {
+            let rate = tick.rate();
+            let crushed = self.step(&mut tick.world, &tick.resources.get(), rate);
+            crushed.iter().for_each(|event| tick.events.send(*event));
+        })
+        .named("move_bodies")
+        .in_stage(Stage::Physics);
+    }
+}
+
+impl Plugin for TileMap {
+    fn install(self, game: &mut Game) {
+        game.add(Mover::default()).insert_resource(self);
+    }
+}
