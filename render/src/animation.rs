@@ -1,0 +1,70 @@
+use hecs::Entity;
+use quadrille_ecs::{Cosmetic, Frame, Name};
+
+use crate::{Atlas, Sprite};
+
+/// The cosmetic component that plays a [`Sprite`]'s clip on game time, from the start whenever the clip changes.
+///
+/// ```
+/// # use {quadrille_ecs::*, quadrille_render::*, glam::uvec2};
+/// let mut atlas = Atlas::default();
+/// let sheet = atlas.add_picture(Picture::from_rgba(4, 1, [255; 16])?);
+/// atlas.add_clip("spin", Clip::strip(sheet, uvec2(0, 0), uvec2(1, 1), 4).fps(40.0));
+/// let mut game = Game::new(atlas);
+/// let coin = game.spawn((Sprite::new("spin"), Animation::default()));
+/// let mut runner = Runner::new(game);
+/// runner.run_for(0.05);
+/// assert_eq!(runner.game().world().get::<&Sprite>(coin).unwrap().frame, 2);
+/// # Ok::<(), PictureError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Animation {
+    /// 1 is the clip's own pace.
+    pub speed: f32,
+    clip: Option<Name>,
+    seconds: f64,
+    rounds: u64,
+}
+
+impl Cosmetic for Animation {}
+
+impl Default for Animation {
+    fn default() -> Self {
+        Self { speed: 1.0, clip: None, seconds: 0.0, rounds: 0 }
+    }
+}
+
+impl Animation {
+    /// Plays the current clip from its start.
+    pub fn restart(&mut self) {
+        (self.seconds, self.rounds) = (0.0, 0);
+    }
+}
+
+/// The event of an [`Animation`] reaching its clip's end, each time round. Only the frame phases get it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnimationEnded {
+    /// Whose.
+    pub entity: Entity,
+    /// Which clip.
+    pub clip: Name,
+}
+
+pub(crate) fn animate(frame: &mut Frame<'_>) {
+    let (atlas, dt) = (frame.cosmetics.get::<Atlas>(), frame.time().dt);
+    for (entity, sprite, animation) in frame.world.query_mut::<(Entity, &mut Sprite, &mut Animation)>() {
+        if std::mem::replace(&mut animation.clip, sprite.clip) != sprite.clip {
+            animation.restart();
+        }
+        let Some((name, clip)) = sprite.clip.and_then(|name| Some((name, atlas.clips.get(&name)?))) else {
+            continue;
+        };
+        animation.seconds += f64::from((dt * animation.speed).max(0.0));
+        let (showing, rounds) = clip.frame_at(animation.seconds);
+        sprite.frame = showing;
+        if std::mem::replace(&mut animation.rounds, rounds) < rounds {
+            frame.events.send(AnimationEnded { entity, clip: name });
+        }
+    }
+}

@@ -1,0 +1,146 @@
+use glam::UVec2;
+use quadrille_ecs::Name;
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
+
+use crate::Picture;
+
+slotmap::new_key_type! {
+    /// A handle to a picture in an [`Atlas`].
+    pub struct PictureId;
+}
+
+/// What a [`Clip`] does after its last frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Starts again.
+    #[default]
+    Loop,
+    /// Stays on it.
+    Once,
+    /// Plays back to the first, and so on.
+    PingPong,
+}
+
+/// Frames cut from pictures, and how long each shows. A still image is a clip of one frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clip {
+    pub(crate) frames: Vec<ClipFrame>,
+    pub(crate) repeat: Repeat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ClipFrame {
+    pub(crate) picture: PictureId,
+    pub(crate) corner: UVec2,
+    pub(crate) size: UVec2,
+    pub(crate) seconds: f32,
+}
+
+impl Clip {
+    /// `count` frames of `size` pixels, side by side from `corner`, at 10 a second.
+    pub fn strip(picture: PictureId, corner: UVec2, size: UVec2, count: u16) -> Self {
+        let corner = |at: u16| corner.saturating_add(UVec2::new(size.x.saturating_mul(at.into()), 0));
+        (0..count).fold(Self::default(), |clip, at| clip.then(picture, corner(at), size, 0.1))
+    }
+
+    /// With one more frame, which shows for `seconds`: from a millisecond to an hour.
+    #[must_use]
+    pub fn then(mut self, picture: PictureId, corner: UVec2, size: UVec2, seconds: f32) -> Self {
+        self.frames.push(ClipFrame { picture, corner, size, seconds: frame_seconds(seconds) });
+        self
+    }
+
+    /// At this many frames a second.
+    #[must_use]
+    pub fn fps(mut self, fps: f32) -> Self {
+        self.frames.iter_mut().for_each(|frame| frame.seconds = frame_seconds(fps.recip()));
+        self
+    }
+
+    /// With this ending.
+    #[must_use]
+    pub fn repeat(self, repeat: Repeat) -> Self {
+        Self { repeat, ..self }
+    }
+
+    /// How many frames it has.
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// The frame that shows `seconds` in, and how many times the clip has been played through by then.
+    pub fn frame_at(&self, seconds: f64) -> (u16, u64) {
+        let last = self.frames.len().saturating_sub(1);
+        let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 };
+        let order = || {
+            (0..self.frames.len())
+                .chain(back.clone().rev())
+                .map(|at| (at, f64::from(self.frames[at].seconds)))
+        };
+        let length: f64 = order().map(|(_, seconds)| seconds).sum();
+        // A microsecond's grace, so that rounding does not hold a frame for one more.
+        let seconds = seconds.max(0.0) + 1e-6;
+        if self.frames.is_empty() || self.repeat == Repeat::Once && seconds >= length {
+            return (last as u16, 1);
+        }
+        let mut left = seconds % length;
+        let showing = order().find(|(_, seconds)| {
+            left -= seconds;
+            left < 0.0
+        });
+        (showing.map_or(0, |(at, _)| at as u16), (seconds / length) as u64)
+    }
+}
+
+fn frame_seconds(seconds: f32) -> f32 {
+    if seconds.is_nan() { 0.1 } else { seconds.clamp(1e-3, 3600.0) }
+}
+
+/// The named art that [`Sprite`](crate::Sprite)s show. It is one of a game's cosmetics and needs no window.
+///
+/// Pictures are packed onto shared textures when first drawn, so using several costs nothing.
+///
+/// ```
+/// # use {quadrille_render::*, glam::uvec2};
+/// let mut atlas = Atlas::default();
+/// let sheet = atlas.add_picture(Picture::from_rgba(64, 16, [255; 4096])?);
+/// atlas.add_clip("run", Clip::strip(sheet, uvec2(0, 0), uvec2(16, 16), 4).fps(8.0));
+/// assert_eq!(atlas.clip("run").unwrap().frame_at(0.3), (2, 0));
+/// # Ok::<(), PictureError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Atlas {
+    pub(crate) pictures: SlotMap<PictureId, Picture>,
+    pub(crate) clips: FxHashMap<Name, Clip>,
+}
+
+impl Atlas {
+    /// Adds a picture to cut clips from.
+    pub fn add_picture(&mut self, picture: Picture) -> PictureId {
+        self.pictures.insert(picture)
+    }
+
+    /// A picture, to replace it while the game runs.
+    pub fn picture_mut(&mut self, id: PictureId) -> Option<&mut Picture> {
+        self.pictures.get_mut(id)
+    }
+
+    /// Names a clip, in place of any other of that name.
+    pub fn add_clip(&mut self, name: &str, clip: Clip) {
+        self.clips.insert(Name::new(name), clip);
+    }
+
+    /// The clip of this name.
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.clips.get(&Name::new(name))
+    }
+
+    /// A frame past the end is the last.
+    pub(crate) fn frame(&self, clip: Name, frame: u16) -> Option<(&Picture, &ClipFrame)> {
+        let frames = &self.clips.get(&clip)?.frames;
+        let frame = frames.get(usize::from(frame)).or(frames.last())?;
+        Some((self.pictures.get(frame.picture)?, frame))
+    }
+}

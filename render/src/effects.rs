@@ -1,0 +1,107 @@
+use glam::Vec2;
+use quadrille_ecs::{Cosmetic, Frame, math};
+
+use crate::Rgba;
+
+const SQUASH_HALF_LIFE: f32 = 0.06;
+const BLINK_HALF_LIFE: f32 = 0.05;
+
+/// The share of something that is left after `seconds`.
+pub(crate) fn decay(seconds: f32, half_life: f32) -> f32 {
+    if half_life > 0.0 { math::pow(0.5, seconds / half_life) } else { 0.0 }
+}
+
+/// A tremor that is a function of its age, and so the same at any frame rate.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tremor {
+    cells: f32,
+    seconds: f32,
+    age: f32,
+}
+
+impl Tremor {
+    /// A weaker one does not cut a stronger one short.
+    pub(crate) fn start(&mut self, cells: f32, seconds: f32) {
+        if cells.is_finite() && cells >= self.strength() {
+            *self = Self { cells, seconds, age: 0.0 };
+        }
+    }
+
+    pub(crate) fn advance(&mut self, dt: f32) {
+        self.age += dt;
+    }
+
+    fn strength(&self) -> f32 {
+        if self.age < self.seconds { self.cells * (1.0 - self.age / self.seconds) } else { 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self) -> Vec2 {
+        match self.strength() {
+            0.0 => Vec2::ZERO,
+            strength => strength * Vec2::new(math::cos(67.0 * self.age), math::sin(0.3 + 103.0 * self.age)),
+        }
+    }
+}
+
+/// The cosmetic component for squash, blink and shake. Each fades by itself, as fast at any frame rate.
+///
+/// ```
+/// # use quadrille_render::Effects;
+/// let mut effects = Effects::default();
+/// effects.squash(0.7); // on landing
+/// assert_eq!(effects.scale().to_array(), [1.3, 0.7]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effects {
+    stretch: f32,
+    blink: [u8; 4],
+    blink_left: f32,
+    shake: Tremor,
+}
+
+impl Cosmetic for Effects {}
+
+impl Effects {
+    /// Scales the height by this, from 0 to 2, and the width the other way. Above 1 it stretches.
+    pub fn squash(&mut self, height: f32) {
+        self.stretch = if height.is_nan() { 0.0 } else { height.clamp(0.0, 2.0) - 1.0 };
+    }
+
+    /// Floods the sprite with a colour.
+    pub fn blink(&mut self, color: impl Into<Rgba>) {
+        // It starts above 1, to hold for a moment before it fades.
+        (self.blink, self.blink_left) = (color.into().0, 2.0);
+    }
+
+    /// Trembles by up to `cells`, dying down over `seconds`.
+    pub fn shake(&mut self, cells: f32, seconds: f32) {
+        self.shake.start(cells, seconds);
+    }
+
+    /// What squash now does to the width and height.
+    pub fn scale(&self) -> Vec2 {
+        Vec2::new(1.0 - self.stretch, 1.0 + self.stretch)
+    }
+
+    /// The blink's colour, with its strength now as the opacity.
+    pub fn flood(&self) -> Rgba {
+        Rgba(self.blink).with_alpha(self.blink_left.min(1.0) * f32::from(self.blink[3]) / 255.0)
+    }
+
+    /// The cells that shake now shifts it by.
+    pub fn offset(&self) -> Vec2 {
+        self.shake.offset()
+    }
+}
+
+pub(crate) fn fade_effects(frame: &mut Frame<'_>) {
+    let dt = frame.time().dt;
+    let (squash, blink) = (decay(dt, SQUASH_HALF_LIFE), decay(dt, BLINK_HALF_LIFE));
+    let settle = |value: f32| if value.abs() < 1e-3 { 0.0 } else { value };
+    for effects in frame.world.query_mut::<&mut Effects>() {
+        effects.stretch = settle(effects.stretch * squash);
+        effects.blink_left = settle(effects.blink_left * blink);
+        effects.shake.advance(dt);
+    }
+}

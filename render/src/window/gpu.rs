@@ -1,0 +1,228 @@
+//! Drawing quads with one instanced call for each run on a page.
+
+use glam::{Vec2, vec2};
+use macroquad::{
+    miniquad::{
+        Backend, Bindings, BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource,
+        BufferType, BufferUsage, Equation, PassAction, Pipeline, PipelineParams, RenderingBackend,
+        ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType, UniformsSource,
+        VertexAttribute, VertexFormat, VertexStep,
+    },
+    models::{Mesh, Vertex, draw_mesh},
+    texture::{FilterMode, Texture2D},
+    window::get_internal_gl,
+};
+
+use crate::{
+    Quad, Viewport,
+    draw::{Art, Pages},
+};
+
+/// The quads in one upload: few enough to still be in the cache when the driver copies them.
+const BATCH: usize = 8192;
+const CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+const INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
+
+const VERTEX: &str = "#version 100
+attribute vec2 unit;
+attribute vec2 corner;
+attribute vec4 sides;
+attribute vec4 art;
+attribute vec4 page;
+attribute vec4 tint;
+attribute vec4 flood;
+uniform vec4 sizes;
+varying vec2 uv;
+varying vec4 limits;
+varying lowp vec4 color;
+varying lowp vec4 flood_color;
+varying lowp float plain;
+void main() {
+    vec2 at = (corner + unit.x * sides.xy + unit.y * sides.zw) / sizes.xy;
+    gl_Position = vec4(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0);
+    uv = (art.xy + unit * art.zw) / sizes.zw;
+    limits = vec4(art.xy + 0.5, art.xy + art.zw - 0.5) / sizes.zwzw;
+    plain = step(art.z, 0.5);
+    color = tint / 255.0;
+    flood_color = flood / 255.0;
+}";
+
+// Clamping to the art's outermost texel centres is what keeps its neighbours from bleeding in.
+const FRAGMENT: &str = "#version 100
+precision highp float;
+varying vec2 uv;
+varying vec4 limits;
+varying lowp vec4 color;
+varying lowp vec4 flood_color;
+varying lowp float plain;
+uniform sampler2D pixels;
+void main() {
+    vec4 texel = max(texture2D(pixels, min(max(uv, limits.xy), limits.zw)), plain) * color;
+    gl_FragColor = vec4(mix(texel.rgb, flood_color.rgb, flood_color.a), texel.a);
+}";
+
+/// Runs `work` on macroquad's graphics context, after whatever macroquad has queued.
+#[expect(unsafe_code, reason = "macroquad offers its context only through an unsafe call")]
+fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
+    // SAFETY: the borrow ends with this call, and `work` uses only the context that it is given.
+    let mut gl = unsafe { get_internal_gl() };
+    gl.flush();
+    work(gl.quad_context)
+}
+
+pub(super) struct Gpu {
+    /// Absent on OpenGL 2 and Metal, where quads go through macroquad's own batches.
+    instancing: Option<Instancing>,
+    pages: Vec<Texture2D>,
+    blank: Texture2D,
+}
+
+struct Instancing {
+    pipeline: Pipeline,
+    bindings: Bindings,
+    /// A buffer for each upload of a frame: rewriting one that a draw still needs would stall.
+    buffers: Vec<BufferId>,
+    used: usize,
+}
+
+impl Gpu {
+    pub(super) fn new() -> Self {
+        let blank = Texture2D::from_rgba8(1, 1, &[255; 4]);
+        Self { instancing: with_context(Instancing::new), pages: Vec::new(), blank }
+    }
+
+    pub(super) fn next_frame(&mut self) {
+        self.instancing.iter_mut().for_each(|instancing| instancing.used = 0);
+    }
+
+    pub(super) fn upload(&mut self, pages: &mut Pages) {
+        for allocator in &pages.allocators[self.pages.len()..] {
+            let size = allocator.size();
+            let page = Texture2D::from_rgba8(
+                size.width as u16,
+                size.height as u16,
+                &vec![0; 4 * size.area() as usize],
+            );
+            self.pages.push_mut(page).set_filter(FilterMode::Nearest);
+        }
+        for (picture, place) in pages.uploads.drain(..) {
+            let (texture, at, size) = (
+                self.pages[place.page as usize].raw_miniquad_id(),
+                place.corner.as_ivec2(),
+                picture.size().as_ivec2(),
+            );
+            with_context(|gl| gl.texture_update_part(texture, at.x, at.y, size.x, size.y, picture.rgba()));
+        }
+    }
+
+    pub(super) fn draw(&mut self, mut quads: &[Quad], viewport: &Viewport) {
+        while let Some(first) = quads.first() {
+            let batch = &quads[..quads.len().min(BATCH)];
+            let elsewhere = |quad: &Quad| quad.art.page != first.art.page && quad.art != Art::default();
+            let count = if self.pages.len() > 1 { batch.iter().position(elsewhere) } else { None }
+                .unwrap_or(batch.len());
+            let page = self.pages.get(first.art.page as usize).unwrap_or(&self.blank);
+            match &mut self.instancing {
+                Some(instancing) => instancing.draw(&batch[..count], page, viewport),
+                None => draw_as_meshes(&batch[..count], page, viewport),
+            }
+            quads = &quads[count..];
+        }
+    }
+}
+
+impl Instancing {
+    fn new(gl: &mut dyn RenderingBackend) -> Option<Self> {
+        if !gl.info().features.instancing || gl.info().backend != Backend::OpenGl {
+            return None;
+        }
+        let uniforms = UniformBlockLayout { uniforms: vec![UniformDesc::new("sizes", UniformType::Float4)] };
+        let source = ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT };
+        let shader = gl.new_shader(source, ShaderMeta { images: vec!["pixels".into()], uniforms }).ok()?;
+        let each = |name, format| VertexAttribute::with_buffer(name, format, 1);
+        let attributes = [
+            VertexAttribute::new("unit", VertexFormat::Float2),
+            each("corner", VertexFormat::Float2),
+            each("sides", VertexFormat::Float4),
+            each("art", VertexFormat::Short4),
+            each("page", VertexFormat::Byte4),
+            each("tint", VertexFormat::Byte4),
+            each("flood", VertexFormat::Byte4),
+        ];
+        let layouts = [
+            BufferLayout::default(),
+            BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() },
+        ];
+        let over = |source| {
+            BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha))
+        };
+        let (color_blend, alpha_blend) =
+            (Some(over(BlendFactor::Value(BlendValue::SourceAlpha))), Some(over(BlendFactor::One)));
+        let pipeline = gl.new_pipeline(
+            &layouts,
+            &attributes,
+            shader,
+            PipelineParams { color_blend, alpha_blend, ..Default::default() },
+        );
+        let corners =
+            gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&CORNERS));
+        let index_buffer =
+            gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&INDICES));
+        let bindings = Bindings { vertex_buffers: vec![corners; 2], index_buffer, images: Vec::new() };
+        Some(Self { pipeline, bindings, buffers: Vec::new(), used: 0 })
+    }
+
+    fn draw(&mut self, quads: &[Quad], page: &Texture2D, viewport: &Viewport) {
+        /// Past this many draws in a frame, buffers are reused after all.
+        const MAX_BUFFERS: usize = 256;
+        let sizes = [viewport.size.x, viewport.size.y, page.width(), page.height()];
+        self.bindings.images.clear();
+        self.bindings.images.push(page.raw_miniquad_id());
+        with_context(|gl| {
+            if self.buffers.len() <= self.used {
+                self.buffers.push(gl.new_buffer(
+                    BufferType::VertexBuffer,
+                    BufferUsage::Stream,
+                    BufferSource::empty::<Quad>(BATCH),
+                ));
+            }
+            self.bindings.vertex_buffers[1] = self.buffers[self.used];
+            gl.buffer_update(self.buffers[self.used], BufferSource::slice(quads));
+            self.used = (self.used + 1) % MAX_BUFFERS;
+            let (x, y, width, height) = super::gl_rectangle(viewport);
+            gl.begin_default_pass(PassAction::Nothing);
+            gl.apply_pipeline(&self.pipeline);
+            gl.apply_viewport(x, y, width, height);
+            gl.apply_bindings(&self.bindings);
+            gl.apply_uniforms(UniformsSource::table(&sizes));
+            gl.draw(0, INDICES.len() as i32, quads.len() as i32);
+            gl.end_render_pass();
+        });
+    }
+}
+
+/// Slower, and a blink only tints.
+fn draw_as_meshes(quads: &[Quad], page: &Texture2D, viewport: &Viewport) {
+    /// macroquad cuts a larger mesh short.
+    const MESH_QUADS: usize = 800;
+    macroquad::camera::push_camera_state();
+    super::set_space(viewport, viewport.size / 2.0, 1.0);
+    for run in quads
+        .chunk_by(|a, b| (a.art.size[0] == 0) == (b.art.size[0] == 0))
+        .flat_map(|run| run.chunks(MESH_QUADS))
+    {
+        let vertex = |quad: &Quad, [x, y]: [f32; 2]| {
+            let at = quad.corner() + Vec2::from(quad.across) * x + Vec2::from(quad.down) * y;
+            let texel =
+                Vec2::from(quad.art.corner.map(f32::from)) + 0.01 + (quad.art.pixels() - 0.02) * vec2(x, y);
+            let color = quad.tint.lerp(quad.flood, f32::from(quad.flood.0[3]) / 255.0);
+            Vertex::new2(at.extend(0.0), texel / page.size(), color.into())
+        };
+        draw_mesh(&Mesh {
+            vertices: run.iter().flat_map(|quad| CORNERS.map(|corner| vertex(quad, corner))).collect(),
+            indices: (0..run.len() as u16).flat_map(|quad| INDICES.map(|index| 4 * quad + index)).collect(),
+            texture: (run[0].art.size[0] != 0).then(|| page.clone()),
+        });
+    }
+    macroquad::camera::pop_camera_state();
+}
