@@ -1,7 +1,22 @@
 //! A deterministic 2D entity engine for macroquad games.
+//!
+//! Start at [`Game`], [`Level`] and [`Body`]; `App` puts a game in a window. `use quadrille::prelude::*` brings in
+//! what most games need. Lengths are in cells, times in seconds and angles in radians, and y points down.
 
+#[cfg(feature = "macroquad")]
+mod app;
+mod error;
 mod level;
 mod loader;
+mod play;
+pub mod prelude;
 
-pub use level::{Field, Fields, Level, LevelError, Neighbour, Object, Project, Side, TileRules};
+#[cfg(feature = "macroquad")]
+pub use app::App;
+pub use error::Error;
+pub use level::{Field, Fields, Level, LevelError, Neighbor, Object, Project, Side, TileRules};
 pub use loader::{Disk, Embedded, Loader};
+pub use play::{Carried, CurrentLevel, LevelEntered, Levels};
+pub use {glam, hecs};
+#[doc(inline)]
+pub use {quadrille_ecs::*, quadrille_physics::*, quadrille_render::*};

@@ -63,7 +63,7 @@ impl<'a> Embedded<'a> {
 
 impl Loader for Embedded<'_> {
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
-        match self.0.iter().find(|(name, _)| normalise(name) == path) {
+        match self.0.iter().find(|(name, _)| normalize(name) == path) {
             Some(&(_, bytes)) => Ok(bytes.into()),
             None => Err(io::Error::new(ErrorKind::NotFound, "it is not among the embedded files")),
         }
@@ -77,7 +77,7 @@ impl std::fmt::Debug for Embedded<'_> {
 }
 
 /// The form that loaders are given. Not `std::path`, since a file saved on one system is read on another.
-pub(crate) fn normalise(path: &str) -> String {
+pub(crate) fn normalize(path: &str) -> String {
     let path = path.replace('\\', "/");
     let (root, rest) = path.split_at(path.len() - path.trim_start_matches('/').len());
     let mut parts = Vec::new();
@@ -91,10 +91,10 @@ pub(crate) fn normalise(path: &str) -> String {
     root.to_owned() + &parts.join("/")
 }
 
-/// The file that `stored`, a path written inside the normalised `file`, refers to.
+/// The file that `stored`, a path written inside the normalized `file`, refers to.
 #[cfg(feature = "ldtk")]
 pub(crate) fn beside(file: &str, stored: &str) -> String {
     let absolute = stored.starts_with(['/', '\\']) || stored.get(1..2) == Some(":");
     let folder = file.rfind('/').filter(|_| !absolute).map_or("", |slash| &file[..=slash]);
-    normalise(&format!("{folder}{stored}"))
+    normalize(&format!("{folder}{stored}"))
 }

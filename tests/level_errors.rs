@@ -40,7 +40,7 @@ fn wrong_values_are_refused() {
         ("hall/layerInstances", Value::Null, "\"Hall\"", "neither layers nor a file"),
         ("hall/pxWid", json!("wide"), "line 1, column", "expected u32"),
         ("hall/pxWid", json!(0), "\"Hall\"", "0 x 64 pixels"),
-        ("hall/__bgColor", json!("red"), "line 1, column", "not a #rrggbb colour"),
+        ("hall/__bgColor", json!("red"), "line 1, column", "not a #rrggbb color"),
         ("vines/__tilesetDefUid", json!(99), "\"Vines\"", "no tileset with uid 99"),
         ("vines/__tilesetDefUid", Value::Null, "\"Vines\"", "no tileset"),
         (

@@ -45,10 +45,10 @@ fn worlds_and_levels_come_in_file_order() {
         ("Road", "Mile_2", ivec2(64, 0), 0),
     ];
     assert_eq!(levels, expected);
-    let neighbour = &project.first().neighbours()[0];
-    let cellar = project.level(&neighbour.level).unwrap();
+    let neighbor = &project.first().neighbors()[0];
+    let cellar = project.level(&neighbor.level).unwrap();
     assert_eq!(
-        (neighbour.side, cellar.pixel_size(), cellar.size()),
+        (neighbor.side, cellar.pixel_size(), cellar.size()),
         (Side::South, uvec2(24, 16), uvec2(2, 1))
     );
     assert_eq!(project.files(), ["art/sky.png", "art/tiles.png", "keep.ldtk", "rooms/Cellar.ldtkl"]);
@@ -62,7 +62,7 @@ fn the_pivot_places_the_box() {
     assert_eq!((player.top_left() + player.size()) * 16.0, vec2(48.0, 64.0));
     let door = project.first().object("door-id").unwrap();
     assert_eq!(
-        [door.position(), door.centre(), door.feet()],
+        [door.position(), door.center(), door.feet()],
         [vec2(0.0, 1.0), vec2(0.5, 1.5), vec2(0.5, 2.0)]
     );
 
@@ -81,7 +81,7 @@ fn fields_keep_their_types() {
         ("speed", Field::Float(2.0)),
         ("armed", Field::Bool(true)),
         ("motto", Field::Text("Été\nau château".into())),
-        ("cape", Field::Colour([255, 128, 0, 255])),
+        ("cape", Field::Color([255, 128, 0, 255])),
         ("class", Field::Enum("Thief".into())),
         ("route", Field::Array(vec![Field::Point(vec2(1.5, 2.5)), Field::Null])),
         ("home", Field::Reference { level: "hall-id".into(), object: "door-id".into() }),
@@ -97,7 +97,7 @@ fn fields_keep_their_types() {
         (Some(3), Some("Thief"))
     );
     assert_eq!(
-        (player.layer(), &*player.tags()[0], player.colour()),
+        (player.layer(), &*player.tags()[0], player.color()),
         ("Things", "actor", Some([0, 255, 0, 255]))
     );
     assert_eq!(hall.fields()["dark"].as_bool(), Some(false));
@@ -132,13 +132,13 @@ fn layers_keep_their_order_and_looks() {
 }
 
 #[test]
-fn a_bare_int_grid_draws_its_colours() {
+fn a_bare_int_grid_draws_its_colors() {
     let project = keep();
     let scenery = project.level("Cellar").unwrap().scenery();
     let tile = scenery.layers[0].tiles()[1];
     assert_eq!(
         (tile.position, scenery.art[tile.art as usize].paint),
-        (vec2(16.0, 0.0), Paint::Colour([32, 96, 255, 255]))
+        (vec2(16.0, 0.0), Paint::Color([32, 96, 255, 255]))
     );
 }
 
@@ -233,7 +233,7 @@ fn version_0_9_3_loads() {
     let old = project.first();
     assert_eq!(drawn(old, &TileRules::default()), [".#"]);
     assert_eq!(rectangles(old, old.objects()[0].art()), [([19, 1, 16, 16], [0.0, 0.0, 16.0, 16.0])]);
-    assert_eq!(project.level(&old.neighbours()[0].level).unwrap().name(), "Older");
+    assert_eq!(project.level(&old.neighbors()[0].level).unwrap().name(), "Older");
 }
 
 #[test]

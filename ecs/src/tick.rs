@@ -27,7 +27,11 @@ pub struct Tick {
     pub(crate) rate: TickRate,
     pub(crate) inputs: [Input; MAX_PLAYERS],
     pub(crate) last_inputs: [Input; MAX_PLAYERS],
+    pub(crate) cascades: Vec<Cascade>,
 }
+
+/// Destroys what depended on the entities that have just gone.
+type Cascade = Box<dyn Fn(&World, &mut Commands)>;
 
 impl Tick {
     pub(crate) fn new(rate: TickRate, seed: u64) -> Self {
@@ -44,6 +48,20 @@ impl Tick {
             rate,
             inputs: Default::default(),
             last_inputs: Default::default(),
+            cascades: Vec::new(),
+        }
+    }
+
+    /// Applies the queued [`commands`](Self::commands) now, and not only when the system returns.
+    pub fn apply_commands(&mut self) {
+        self.commands.buffer.run_on(&mut self.world);
+        self.world.flush();
+        while !self.commands.doomed.is_empty() {
+            self.commands.doomed_set.clear();
+            for entity in self.commands.doomed.drain(..) {
+                self.destroyed.bury(&mut self.world, entity);
+            }
+            self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands));
         }
     }
 

@@ -207,7 +207,7 @@ impl Body {
         Bounds { min, max: min + IVec2::new(x.length(), y.length()).as_i64vec2() }
     }
 
-    /// The centre of its box.
+    /// The center of its box.
     pub fn center(&self) -> Position {
         self.bounds().center()
     }
@@ -229,12 +229,12 @@ impl Body {
         Vec2::from(self.0.extent.map(|extent| (extent.0 & 0xff) as f32 / 64.0))
     }
 
-    /// The cells from its centre to another's.
+    /// The cells from its center to another's.
     pub fn distance_to(&self, other: &Self) -> f32 {
         (other.center() - self.center()).length()
     }
 
-    /// The unit vector from its centre toward another's; zero if they coincide.
+    /// The unit vector from its center toward another's; zero if they coincide.
     pub fn direction_to(&self, other: &Self) -> Vec2 {
         (other.center() - self.center()).normalize_or_zero()
     }

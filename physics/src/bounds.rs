@@ -29,7 +29,7 @@ impl Bounds {
         Self { min: top_left.units(), max: top_left.units() + vector_to_units(size).max(I64Vec2::ZERO) }
     }
 
-    /// From its centre and its size in cells.
+    /// From its center and its size in cells.
     pub fn around(center: Position, size: Vec2) -> Self {
         Self::new(center - size.max(Vec2::ZERO) / 2.0, size)
     }
@@ -44,7 +44,7 @@ impl Bounds {
         Position::from_units(self.max)
     }
 
-    /// The centre.
+    /// The center.
     pub fn center(self) -> Position {
         Position::from_units((self.min + self.max) >> 1)
     }

@@ -71,7 +71,7 @@ pub struct GameCamera {
     pub dead_zone: Vec2,
     /// The seconds in which it closes half the gap to its target; 0 locks on. 0.08.
     pub half_life: f32,
-    /// It shows nothing outside these, and centres them where they are smaller than the view. A level sets them.
+    /// It shows nothing outside these, and centers them where they are smaller than the view. A level sets them.
     pub bounds: Option<Bounds>,
     /// What lies behind everything, unless the level has its own. With `None` the scenes underneath show through.
     pub background: Option<Rgba>,
@@ -109,7 +109,7 @@ impl Default for GameCamera {
 }
 
 impl GameCamera {
-    /// Centres it here at once.
+    /// Centers it here at once.
     pub fn look_at(&mut self, position: impl Into<Position>) {
         self.anchor = position.into();
         self.focus = self.anchor;

@@ -68,7 +68,7 @@ impl Effects {
         self.stretch = if height.is_nan() { 0.0 } else { height.clamp(0.0, 2.0) - 1.0 };
     }
 
-    /// Floods the sprite with a colour.
+    /// Floods the sprite with a color.
     pub fn blink(&mut self, color: impl Into<Rgba>) {
         // It starts above 1, to hold for a moment before it fades.
         (self.blink, self.blink_left) = (color.into().0, 2.0);
@@ -84,7 +84,7 @@ impl Effects {
         Vec2::new(1.0 - self.stretch, 1.0 + self.stretch)
     }
 
-    /// The blink's colour, with its strength now as the opacity.
+    /// The blink's color, with its strength now as the opacity.
     pub fn flood(&self) -> Rgba {
         Rgba(self.blink).with_alpha(self.blink_left.min(1.0) * f32::from(self.blink[3]) / 255.0)
     }

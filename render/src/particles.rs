@@ -62,14 +62,14 @@ impl Burst {
         Self { seconds, ..self }
     }
 
-    /// In this colour, fading to nothing.
+    /// In this color, fading to nothing.
     pub fn color(mut self, color: impl Into<Rgba>) -> Self {
         let color = color.into();
         self.look.colors = [color, color.with_alpha(0.0)];
         self
     }
 
-    /// Ending in this colour instead.
+    /// Ending in this color instead.
     pub fn fade_to(mut self, color: impl Into<Rgba>) -> Self {
         self.look.colors[1] = color.into();
         self
@@ -110,7 +110,7 @@ pub(crate) struct Particle {
 }
 
 impl Particle {
-    /// Its offset, size and colour. They are functions of its age, and so the same at any frame rate.
+    /// Its offset, size and color. They are functions of its age, and so the same at any frame rate.
     pub(crate) fn now(&self) -> (Vec2, f32, Rgba) {
         let (age, share, Look { size, colors: [from, to], gravity, .. }) =
             (self.age, self.age / self.seconds, self.look);

@@ -1,7 +1,11 @@
 use std::{fmt, io::Cursor, sync::Arc};
 
 use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageError, codecs::png::PngDecoder, io::Limits};
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageError,
+    codecs::png::{PngDecoder, PngEncoder},
+    io::Limits,
+};
 
 /// Pixels in memory: RGBA, eight bits each, not premultiplied, top row first. Clones share them.
 ///
@@ -45,7 +49,7 @@ impl Picture {
     /// The greatest width or height, in pixels.
     pub const MAX_SIDE: u32 = 8192;
 
-    /// Decodes a PNG of any colour type and depth.
+    /// Decodes a PNG of any color type and depth.
     ///
     /// # Errors
     /// If it is not a whole PNG, or a side is over [`Self::MAX_SIDE`], which the header alone decides.
@@ -77,6 +81,14 @@ impl Picture {
         Ok(Self { size, rgba: Arc::new(rgba) })
     }
 
+    /// Encodes it as a PNG file's bytes.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut png = Vec::new();
+        // Its size and length were checked when it was made, and writing to memory cannot fail.
+        let _ = PngEncoder::new(&mut png).write_image(&self.rgba, self.size.x, self.size.y, ColorType::Rgba8);
+        png
+    }
+
     /// Width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
@@ -105,8 +117,6 @@ impl fmt::Debug for Picture {
 
 #[cfg(test)]
 mod tests {
-    use image::{ColorType, ImageEncoder, codecs::png::PngEncoder};
-
     use super::*;
 
     fn grey_png(width: u32) -> Vec<u8> {
@@ -116,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn any_colour_type_becomes_rgba() {
+    fn any_color_type_becomes_rgba() {
         assert_eq!(Picture::from_png(&grey_png(2)).unwrap().rgba(), [7, 7, 7, 255, 7, 7, 7, 255]);
     }
 

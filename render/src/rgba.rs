@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 
-/// A colour with opacity. Methods take `impl Into<Rgba>`: write `0x4ade80`, or any macroquad colour.
+/// A color with opacity. Methods take `impl Into<Rgba>`: write `0x4ade80`, or any macroquad color.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Rgba(pub [u8; 4]);
@@ -11,7 +11,7 @@ impl Rgba {
     /// Nothing at all.
     pub const CLEAR: Self = Self([0; 4]);
 
-    /// The same colour at an opacity from 0 to 1.
+    /// The same color at an opacity from 0 to 1.
     #[must_use]
     pub fn with_alpha(self, alpha: f32) -> Self {
         let [r, g, b, _] = self.0;

@@ -17,7 +17,7 @@ pub struct Scenery {
     pub art: Vec<TileArt>,
     /// From back to front.
     pub layers: Vec<TileLayer>,
-    /// The RGBA colour behind every layer.
+    /// The RGBA color behind every layer.
     pub background: Option<[u8; 4]>,
 }
 
@@ -33,8 +33,8 @@ pub enum Paint {
         /// The rectangle's width and height.
         size: UVec2,
     },
-    /// One RGBA colour.
-    Colour([u8; 4]),
+    /// One RGBA color.
+    Color([u8; 4]),
 }
 
 /// One kind of tile, shared by every place where it appears.
@@ -45,7 +45,7 @@ pub struct TileArt {
     pub paint: Paint,
     /// The size that the paint is stretched to.
     pub size: Vec2,
-    /// Radians clockwise about the tile's centre, applied after its flips.
+    /// Radians clockwise about the tile's center, applied after its flips.
     pub rotation: f32,
     /// A looping animation: each paint, and for how many milliseconds it shows. Empty for a still tile.
     pub frames: Vec<(Paint, u32)>,
@@ -105,7 +105,7 @@ impl PlacedTile {
 ///
 /// ```
 /// # use {glam::vec2, quadrille_render::*};
-/// let art = [TileArt::new(Paint::Colour([255; 4]), vec2(16.0, 16.0))];
+/// let art = [TileArt::new(Paint::Color([255; 4]), vec2(16.0, 16.0))];
 /// let row = (0..1000).map(|x| PlacedTile::new(vec2(x as f32 * 16.0, 0.0), 0));
 /// let layer = TileLayer::new("floor", row.collect(), &art);
 /// let mut found = Vec::new();
@@ -151,9 +151,9 @@ impl TileLayer {
         &self.tiles
     }
 
-    /// What offset and parallax add to each tile's position while the view is centred on `centre`.
-    pub fn shift(&self, centre: Vec2) -> Vec2 {
-        self.offset + centre * (Vec2::ONE - self.parallax)
+    /// What offset and parallax add to each tile's position while the view is centered on `center`.
+    pub fn shift(&self, center: Vec2) -> Vec2 {
+        self.offset + center * (Vec2::ONE - self.parallax)
     }
 
     /// Replaces `found` with the indices of the tiles that touch a rectangle, in drawing order.
@@ -173,7 +173,7 @@ mod tests {
     use super::*;
 
     fn grey(value: u8) -> Paint {
-        Paint::Colour([value; 4])
+        Paint::Color([value; 4])
     }
 
     #[test]

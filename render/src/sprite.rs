@@ -21,7 +21,7 @@ pub struct Sprite {
     pub frame: u16,
     /// Higher layers are drawn over lower ones. Within a layer, the order is by entity id or by y.
     pub layer: i16,
-    /// Multiplies its colours.
+    /// Multiplies its colors.
     pub tint: Rgba,
     /// Mirrors it left to right, on top of what facing does.
     pub flip_x: bool,
@@ -49,7 +49,7 @@ impl Sprite {
         Self { clip: Some(Name::new(clip)), ..Self::solid(Rgba::WHITE) }
     }
 
-    /// Fills the body's box with a colour.
+    /// Fills the body's box with a color.
     pub fn solid(color: impl Into<Rgba>) -> Self {
         Self {
             clip: None,

@@ -21,8 +21,8 @@ pub enum Field {
     /// A path with forward slashes, from the project's folder.
     File(String),
     /// RGBA.
-    Colour([u8; 4]),
-    /// A place in the level, in cells. For a grid point, it is that cell's centre.
+    Color([u8; 4]),
+    /// A place in the level, in cells. For a grid point, it is that cell's center.
     Point(Vec2),
     /// A tile, as an index into the level's [`Scenery::art`](quadrille_render::Scenery::art).
     Art(u32),

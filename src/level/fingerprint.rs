@@ -25,7 +25,7 @@ pub(super) fn of(level: &Parts) -> u64 {
             .list(&object.tags, |hash, tag| hash.text(tag));
         hash.point(object.position).point(object.size).point(object.pivot).fields(&object.fields)
     });
-    hash.list(&level.neighbours, |hash, neighbour| hash.text(&neighbour.level).ints([neighbour.side as u8]));
+    hash.list(&level.neighbors, |hash, neighbor| hash.text(&neighbor.level).ints([neighbor.side as u8]));
     hash.fields(&level.fields).0.digest()
 }
 
@@ -75,7 +75,7 @@ impl Hash {
             Field::Text(text) => self.text("text").text(text),
             Field::Enum(text) => self.text("enum").text(text),
             Field::File(text) => self.text("file").text(text),
-            Field::Colour(rgba) => self.text("colour").ints(*rgba),
+            Field::Color(rgba) => self.text("color").ints(*rgba),
             Field::Point(point) => self.text("point").point(*point),
             Field::Art(_) => self.text("art"),
             Field::Reference { level, object } => self.text("reference").text(level).text(object),

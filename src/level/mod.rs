@@ -19,9 +19,10 @@ use std::{
 };
 
 use glam::{IVec2, UVec2};
-use quadrille_physics::Tile;
+use quadrille_physics::{Position, Tile, TileMap};
 use quadrille_render::Scenery;
 
+pub(crate) use self::rules::letters;
 use self::terrain::Terrain;
 pub use self::{
     error::LevelError,
@@ -51,20 +52,20 @@ struct Parts {
     tile_count: usize,
     objects: Vec<Object>,
     fields: Fields,
-    neighbours: Vec<Neighbour>,
+    neighbors: Vec<Neighbor>,
 }
 
 /// A level that touches another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Neighbour {
+pub struct Neighbor {
     /// Its id, for [`Project::level`].
     pub level: String,
     /// Where it lies.
     pub side: Side,
 }
 
-/// Where a neighbouring level lies. North is up the screen.
+/// Where a neighboring level lies. North is up the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Side {
@@ -90,6 +91,12 @@ pub enum Side {
     Below,
     /// Overlapping on the same storey.
     Overlap,
+}
+
+impl Side {
+    pub(crate) fn is_beside(self) -> bool {
+        matches!(self, Self::North | Self::East | Self::South | Self::West)
+    }
 }
 
 impl Level {
@@ -144,7 +151,7 @@ impl Level {
         &self.parts().name
     }
 
-    /// What neighbours and references call it. Renaming the level does not change it.
+    /// What neighbors and references call it. Renaming the level does not change it.
     pub fn id(&self) -> &str {
         &self.parts().id
     }
@@ -181,12 +188,38 @@ impl Level {
         self.parts().terrain.tiles(rules)
     }
 
+    /// Its tiles as a map with solid edges. Past a map's 256 kinds of tile, the rest lose their tags.
+    pub fn tile_map(&self, rules: &TileRules) -> TileMap {
+        // A level's limits are within a map's.
+        let mut map = TileMap::new(self.size().x, self.size().y).unwrap_or_default();
+        for (cell, tile) in self.tiles(rules) {
+            if map.set(cell, tile).is_err() {
+                let _ = map.set(cell, Tile::new(tile.shape()));
+            }
+        }
+        map
+    }
+
+    /// The feet of the first object with this name: where a letter of an ASCII level stands.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn marker(&self, name: &str) -> Result<Position, LevelError> {
+        let missing = || LevelError::new(format_args!("it has no `{name}`")).in_file(self.name());
+        self.object(name).map(|object| object.feet().into()).ok_or_else(missing)
+    }
+
+    /// Whether both are clones of one level.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// What it looks like.
     pub fn scenery(&self) -> &Scenery {
         &self.parts().scenery
     }
 
-    /// How many tiles the designer placed, hidden layers included. Backgrounds and plain colours are not tiles.
+    /// How many tiles the designer placed, hidden layers included. Backgrounds and plain colors are not tiles.
     pub fn tile_count(&self) -> usize {
         self.parts().tile_count
     }
@@ -207,8 +240,8 @@ impl Level {
     }
 
     /// The levels that touch it.
-    pub fn neighbours(&self) -> &[Neighbour] {
-        &self.parts().neighbours
+    pub fn neighbors(&self) -> &[Neighbor] {
+        &self.parts().neighbors
     }
 
     /// A hash of all that can affect play: collision, objects, fields and its place in the world.

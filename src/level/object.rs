@@ -16,7 +16,7 @@ pub struct Object {
     pub(super) size: Vec2,
     pub(super) pivot: Vec2,
     pub(super) fields: Fields,
-    pub(super) colour: Option<[u8; 4]>,
+    pub(super) color: Option<[u8; 4]>,
     pub(super) art: Vec<PlacedTile>,
 }
 
@@ -62,7 +62,7 @@ impl Object {
     }
 
     /// The middle of its box.
-    pub fn centre(&self) -> Vec2 {
+    pub fn center(&self) -> Vec2 {
         self.top_left() + self.size / 2.0
     }
 
@@ -76,9 +76,9 @@ impl Object {
         &self.fields
     }
 
-    /// Its RGBA colour in the editor.
-    pub fn colour(&self) -> Option<[u8; 4]> {
-        self.colour
+    /// Its RGBA color in the editor.
+    pub fn color(&self) -> Option<[u8; 4]> {
+        self.color
     }
 
     /// How the editor draws it, in the level's pixels and with the art of the level's scenery.

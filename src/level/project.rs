@@ -1,11 +1,13 @@
 use std::{path::Path, sync::Arc};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::{
     Level, LevelError, ascii,
     error::fail,
     import::{self, Import},
 };
-use crate::{Loader, loader::normalise};
+use crate::{Loader, loader::normalize};
 
 /// The levels of one file, and of the files that it refers to. Clones share everything.
 ///
@@ -41,7 +43,7 @@ impl Project {
     }
 
     fn import(mut import: Import, path: &Path) -> Result<Self, LevelError> {
-        let file = normalise(&path.to_string_lossy());
+        let file = normalize(&path.to_string_lossy());
         let levels = read_levels(&mut import, &file).map_err(|error| error.in_file(&file))?;
         let warnings = import.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
         Ok(Self { levels: levels.into(), warnings, files: import.files.into_iter().collect() })
@@ -59,7 +61,16 @@ impl Project {
 
     /// The first level with this name or id.
     pub fn level(&self, name_or_id: &str) -> Option<&Level> {
-        self.levels.iter().find(|level| level.name() == name_or_id || level.id() == name_or_id)
+        self.index_of(name_or_id).map(|index| &self.levels[index])
+    }
+
+    pub(crate) fn index_of(&self, name_or_id: &str) -> Option<usize> {
+        self.levels.iter().position(|level| level.name() == name_or_id || level.id() == name_or_id)
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mix = |hash, level: &Level| xxh3_64_with_seed(&level.fingerprint().to_le_bytes(), hash);
+        self.levels.iter().fold(0, mix)
     }
 
     /// What will look or collide differently than in the editor, for the game to show or log.
@@ -70,6 +81,12 @@ impl Project {
     /// Every file that was read, sorted, as the loader was asked for it.
     pub fn files(&self) -> &[String] {
         &self.files
+    }
+}
+
+impl From<Level> for Project {
+    fn from(level: Level) -> Self {
+        Self { levels: [level].into(), warnings: [].into(), files: [].into() }
     }
 }
 

@@ -104,6 +104,6 @@ fn by_name(name: &str) -> Option<Tile> {
     }
 }
 
-fn letters(name: &str) -> String {
+pub(crate) fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -115,7 +115,7 @@ impl ValueLayer {
         self.grid.is_multiple_of(grid) && self.offset % grid as i32 == IVec2::ZERO
     }
 
-    /// Lays this layer over one row of the level, whose cells each take the value at their centre.
+    /// Lays this layer over one row of the level, whose cells each take the value at their center.
     fn paint(&self, row: &mut [Tile], y: i32, grid: i64, palette: &[Tile]) {
         let own = i64::from(self.grid);
         let parts = if own % grid == 0 { own / grid } else { 1 };

@@ -1,9 +1,7 @@
 //! Running ticks, and the changes that come between them.
 
-use super::systems::Hooks;
 use crate::{
-    Game, Input, MAX_PLAYERS, Tick, events::Stamp, requests::EncodedRequest, schedule::timed,
-    snapshot::Origin,
+    Game, Input, MAX_PLAYERS, events::Stamp, requests::EncodedRequest, schedule::timed, snapshot::Origin,
 };
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
@@ -53,7 +51,7 @@ impl Game {
             sim.events.open(stamp.saturating_sub(STAMPS_PER_TICK)..stamp);
             system.info.seconds = timed(self.schedule.stopwatch, || {
                 (system.run)(sim);
-                apply_commands(sim, &mut self.hooks);
+                sim.apply_commands();
             });
             self.origins.resize(sim.world.archetypes().len(), Origin::System(system.info.name));
         }
@@ -83,7 +81,7 @@ impl Game {
         self.sim.events.open(stamp..stamp);
         self.sim.destroyed.hide_earlier();
         let result = change(self);
-        apply_commands(&mut self.sim, &mut self.hooks);
+        self.sim.apply_commands();
         self.note_origin(origin);
         self.run_destroy_hooks();
         self.forward_events(false);
@@ -106,7 +104,7 @@ impl Game {
                 self.hooks.destroy.iter_mut().for_each(|hook| hook(sim, entity));
             }
             done = dead;
-            apply_commands(sim, &mut self.hooks);
+            sim.apply_commands();
         }
         sim.destroyed.show_all();
         self.note_origin(Origin::DestroyHook);
@@ -123,17 +121,5 @@ impl Game {
                 false => queue.forward(&self.frame_events, &mut |_| true),
             }
         }
-    }
-}
-
-fn apply_commands(sim: &mut Tick, hooks: &mut Hooks) {
-    sim.commands.buffer.run_on(&mut sim.world);
-    sim.world.flush();
-    while !sim.commands.doomed.is_empty() {
-        sim.commands.doomed_set.clear();
-        for entity in sim.commands.doomed.drain(..) {
-            sim.destroyed.bury(&mut sim.world, entity);
-        }
-        hooks.cascades.iter_mut().for_each(|cascade| cascade(sim));
     }
 }

@@ -4,13 +4,11 @@ use hecs::{Component, Entity, EntityRef};
 
 use crate::{Frame, Game, Phase, Request, SystemInfo, SystemOptions, Tick, schedule::FrameFn};
 
-type TickFn = Box<dyn FnMut(&mut Tick)>;
 type DestroyFn = Box<dyn FnMut(&mut Tick, Entity)>;
 type DisposeFn = Box<dyn FnMut(Entity, EntityRef<'_>)>;
 
 #[derive(Default)]
 pub(super) struct Hooks {
-    pub(super) cascades: Vec<TickFn>,
     pub(super) destroy: Vec<DestroyFn>,
     pub(super) dispose: Vec<DisposeFn>,
     pub(super) enter: Vec<FrameFn>,
@@ -81,10 +79,10 @@ impl Game {
 
     /// Destroys every entity with a `T` together with the entity that `owner` reads from it.
     pub fn destroy_with_owner<T: Component>(&mut self, owner: fn(&T) -> Entity) {
-        self.hooks.cascades.push(Box::new(move |tick| {
-            for (entity, owned) in &mut tick.world.query::<(Entity, &T)>() {
-                if !tick.world.contains(owner(owned)) {
-                    tick.commands.destroy(entity);
+        self.sim.cascades.push(Box::new(move |world, commands| {
+            for (entity, owned) in &mut world.query::<(Entity, &T)>() {
+                if !world.contains(owner(owned)) {
+                    commands.destroy(entity);
                 }
             }
         }));

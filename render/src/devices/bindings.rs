@@ -57,7 +57,7 @@ pub struct Bindings {
     pub(crate) controls: Vec<(Intent, Control)>,
     /// The slot of the gamepad whose left stick moves and whose right stick aims.
     pub gamepad: Option<u8>,
-    /// The share of a stick's travel that counts as centred. The rest is stretched to reach from 0 to 1.
+    /// The share of a stick's travel that counts as centered. The rest is stretched to reach from 0 to 1.
     pub dead_zone: f32,
     /// Whether the input carries the mouse's place in the world and its motion. Off, as it makes replays larger.
     pub mouse: bool,

@@ -38,7 +38,7 @@ impl TouchButton {
     /// In logical pixels: large enough for a thumb.
     pub const RADIUS: f32 = 36.0;
 
-    /// With its centre `offset` logical pixels from the window's top left. A negative coordinate counts from the
+    /// With its center `offset` logical pixels from the window's top left. A negative coordinate counts from the
     /// right or the bottom.
     pub fn new(label: &str, control: impl Into<Control>, offset: Vec2) -> Self {
         Self { control: control.into(), label: label.into(), offset }

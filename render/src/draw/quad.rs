@@ -28,12 +28,12 @@ impl Quad {
         self.corner() + Vec2::from(self.across) + Vec2::from(self.down)
     }
 
-    /// Its tint, which is its colour if it has no art.
+    /// Its tint, which is its color if it has no art.
     pub fn tint(&self) -> Rgba {
         self.tint
     }
 
-    /// Upright, with both corners on whole pixels, so that neighbours leave no seam.
+    /// Upright, with both corners on whole pixels, so that neighbors leave no seam.
     #[inline(always)]
     pub(crate) fn between(corner: Vec2, opposite: Vec2, art: Art, tint: Rgba) -> Self {
         let (corner, opposite) = (snap(corner), snap(opposite));
@@ -80,7 +80,7 @@ pub(crate) struct Art {
 }
 
 impl Art {
-    /// `None` if the rectangle is not all inside the picture, as it would show a neighbour on the page.
+    /// `None` if the rectangle is not all inside the picture, as it would show a neighbor on the page.
     pub(crate) fn of(pages: &mut Pages, picture: &Picture, corner: UVec2, size: UVec2) -> Option<Self> {
         let inside = corner.saturating_add(size).cmple(picture.size()).all() && size.min_element() > 0;
         let place = inside.then(|| pages.place(picture))?;

@@ -47,7 +47,7 @@ void main() {
     flood_color = flood / 255.0;
 }";
 
-// Clamping to the art's outermost texel centres is what keeps its neighbours from bleeding in.
+// Clamping to the art's outermost texel centers is what keeps its neighbors from bleeding in.
 const FRAGMENT: &str = "#version 100
 precision highp float;
 varying vec2 uv;

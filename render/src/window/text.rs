@@ -10,7 +10,7 @@ pub(super) const GLYPH: UVec2 = UVec2::new(6, 10);
 const SHADOW: Rgba = Rgba([16, 14, 30, 255]);
 
 /// How [`Canvas::text`](crate::Canvas::text) sets a text in the built-in font: ASCII, 6 by 10 pixels a character,
-/// with a shadow. A colour alone converts to one.
+/// with a shadow. A color alone converts to one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct TextStyle {
@@ -26,7 +26,7 @@ impl<C: Into<Rgba>> From<C> for TextStyle {
 }
 
 impl TextStyle {
-    /// In this colour, starting at the given point.
+    /// In this color, starting at the given point.
     pub fn new(color: impl Into<Rgba>) -> Self {
         Self { color: color.into(), scale: 1.0, pivot: 0.0 }
     }
@@ -36,7 +36,7 @@ impl TextStyle {
         Self { scale: scale.into(), ..self }
     }
 
-    /// With each line centred on the point.
+    /// With each line centered on the point.
     pub fn centered(self) -> Self {
         Self { pivot: 0.5, ..self }
     }

@@ -10,7 +10,7 @@ use crate::{
         Field, Fields, LevelError, Object,
         error::{Result, fail},
     },
-    loader::normalise,
+    loader::normalize,
 };
 
 /// The grid size and offset, in pixels, of the layer whose cells a point counts.
@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
             size: size.as_vec2() / grid,
             pivot,
             fields: self.fields(&entity.field_instances, (layer.grid, layer.offset()))?,
-            colour: entity.colour.or(def.color).map(|colour| colour.0),
+            color: entity.color.or(def.color).map(|color| color.0),
             art,
         })
     }
@@ -84,8 +84,8 @@ impl Builder<'_, '_> {
             "Int" => Field::Int(read(value)?),
             "Float" => Field::Float(read(value)?),
             "String" | "Multilines" => Field::Text(read(value)?),
-            "FilePath" => Field::File(normalise(read(value)?)),
-            "Color" => Field::Colour(read::<json::Colour>(value)?.0),
+            "FilePath" => Field::File(normalize(read(value)?)),
+            "Color" => Field::Color(read::<json::Color>(value)?.0),
             "Point" => {
                 let (json::Point { cx, cy }, (grid, offset)) = (read(value)?, points);
                 let pixels =

@@ -58,7 +58,7 @@ pub(super) struct LayerDef {
 pub(super) struct ValueDef {
     pub value: Option<u32>,
     pub identifier: Option<String>,
-    pub color: Colour,
+    pub color: Color,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +76,7 @@ pub(super) struct Tileset {
 #[serde(rename_all = "camelCase")]
 pub(super) struct EntityDef {
     pub uid: i64,
-    pub color: Option<Colour>,
+    pub color: Option<Color>,
     #[serde(default)]
     pub tags: Vec<String>,
     #[serde(default)]
@@ -98,7 +98,7 @@ pub(super) struct Level {
     pub px_wid: u32,
     pub px_hei: u32,
     #[serde(rename = "__bgColor")]
-    pub colour: Option<Colour>,
+    pub color: Option<Color>,
     pub bg_rel_path: Option<String>,
     pub bg_pos: Option<String>,
     #[serde(default)]
@@ -113,7 +113,7 @@ pub(super) struct Level {
     #[serde(default)]
     pub field_instances: Vec<Field>,
     #[serde(default, rename = "__neighbours")]
-    pub neighbours: Vec<Neighbour>,
+    pub neighbors: Vec<Neighbor>,
 }
 
 #[derive(Deserialize)]
@@ -126,7 +126,7 @@ pub(super) struct Backdrop {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Neighbour {
+pub(super) struct Neighbor {
     pub level_iid: Option<String>,
     pub level_uid: Option<i64>,
     pub dir: String,
@@ -191,7 +191,7 @@ pub(super) struct Entity {
     #[serde(rename = "__tile")]
     pub tile: Option<TileRect>,
     #[serde(rename = "__smartColor")]
-    pub colour: Option<Colour>,
+    pub color: Option<Color>,
     pub iid: Option<String>,
     pub def_uid: i64,
     pub px: IVec2,
@@ -250,15 +250,15 @@ pub(super) struct Reference {
 /// `#rrggbb`, as RGBA.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Colour(pub [u8; 4]);
+pub(super) struct Color(pub [u8; 4]);
 
-impl TryFrom<String> for Colour {
+impl TryFrom<String> for Color {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
         let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         rgb.map(|rgb| Self((rgb << 8 | 0xff).to_be_bytes()))
-            .ok_or_else(|| format!("{text:?} is not a #rrggbb colour"))
+            .ok_or_else(|| format!("{text:?} is not a #rrggbb color"))
     }
 }

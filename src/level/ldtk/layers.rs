@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
                     .collect();
                 self.values(layer, &values, makes_walls)?;
                 if tiles.is_empty() {
-                    tiles = self.colours(layer, &values, scale);
+                    tiles = self.colors(layer, &values, scale);
                 }
             }
             "Entities" => {
@@ -83,7 +83,7 @@ impl Builder<'_, '_> {
         drawn.tint[3] = opacity_byte(layer.opacity);
         drawn.depth = depth;
         drawn.parallax = Vec2::ONE - factor;
-        // The editor lines an unscaled layer up with the level when the view is on the level's centre.
+        // The editor lines an unscaled layer up with the level when the view is on the level's center.
         let anchor = if scaling { Vec2::ZERO } else { self.level.pixels.as_vec2() / 2.0 };
         drawn.offset = layer.offset().as_vec2() * scale - anchor * factor;
         self.art.scenery.layers.push(drawn);
@@ -165,7 +165,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn colours(
+    fn colors(
         &mut self,
         layer: &json::Layer,
         defs: &BTreeMap<u32, &json::ValueDef>,
@@ -174,7 +174,7 @@ impl Builder<'_, '_> {
         let side = layer.grid as f32 * scale;
         let painted = (0..).zip(&layer.int_grid_csv).filter(|(_, value)| **value != 0);
         let tiles = painted.map(|(at, value): (u32, _)| {
-            let paint = Paint::Colour(defs.get(value).map_or(GREY, |def| def.color.0));
+            let paint = Paint::Color(defs.get(value).map_or(GREY, |def| def.color.0));
             let cell = UVec2::new(at % layer.columns, at / layer.columns);
             PlacedTile::new(cell.as_vec2() * side, self.art.index(paint, Vec2::splat(side)))
         });

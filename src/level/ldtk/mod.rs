@@ -11,7 +11,7 @@ use glam::{IVec2, UVec2};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Level, LevelError, Neighbour, Parts, Side,
+    Level, LevelError, Neighbor, Parts, Side,
     error::{Result, fail},
     import::{self, ArtTable, Import, Source},
 };
@@ -119,20 +119,20 @@ fn build(import: &mut Import, defs: &Definitions, json: &json::Level) -> Result<
         ..Parts::default()
     };
     let mut builder = Builder { import, defs, art: ArtTable::default(), sheets: BTreeMap::new(), level };
-    builder.art.scenery.background = json.colour.map(|colour| colour.0);
+    builder.art.scenery.background = json.color.map(|color| color.0);
     builder.choose_grid(layers)?;
     builder.backdrop(json, -(layers.len() as i16) - 1).map_err(|error| error.at("background"))?;
     builder.layers(layers)?;
     builder.level.fields =
         builder.fields(&json.field_instances, (builder.level.terrain.grid, IVec2::ZERO))?;
-    for neighbour in &json.neighbours {
-        let id = neighbour.level_iid.clone().or(neighbour.level_uid.map(|uid| uid.to_string()));
-        match id.zip(side(&neighbour.dir)) {
-            Some((level, side)) => builder.level.neighbours.push(Neighbour { level, side }),
+    for neighbor in &json.neighbors {
+        let id = neighbor.level_iid.clone().or(neighbor.level_uid.map(|uid| uid.to_string()));
+        match id.zip(side(&neighbor.dir)) {
+            Some((level, side)) => builder.level.neighbors.push(Neighbor { level, side }),
             None => builder.warn(format!(
-                "{}: a neighbour to the {:?} is not understood",
+                "{}: a neighbor to the {:?} is not understood",
                 place(json),
-                neighbour.dir
+                neighbor.dir
             )),
         }
     }

@@ -1,0 +1,38 @@
+use std::fmt;
+
+use crate::{BindingsError, LevelError, PictureError, SettingError, SnapshotError, TileMapError};
+
+macro_rules! errors {
+    ($($(#[$meta:meta])* $variant:ident($error:ty),)*) => {
+        /// Any of the engine's errors, so that `?` works on all of them. `{:?}` prints the message too, so `main`
+        /// can return it.
+        #[derive(thiserror::Error)]
+        #[non_exhaustive]
+        pub enum Error {
+            $($(#[$meta])* #[error(transparent)] $variant(#[from] $error),)*
+        }
+    };
+}
+
+errors! {
+    /// A level did not load.
+    Level(LevelError),
+    /// A picture did not load.
+    Picture(PictureError),
+    /// A tile map could not be made or changed.
+    TileMap(TileMapError),
+    /// A setting is out of range.
+    Setting(SettingError),
+    /// A snapshot or checksum failed.
+    Snapshot(SnapshotError),
+    /// Saved bindings could not be read.
+    Bindings(BindingsError),
+    /// A file could not be read or written.
+    Io(std::io::Error),
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
