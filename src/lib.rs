@@ -8,6 +8,8 @@ mod app;
 mod error;
 mod level;
 mod loader;
+#[cfg(all(doctest, feature = "macroquad"))]
+mod manual;
 mod play;
 pub mod prelude;
 
