@@ -1,1 +1,14 @@
-//! Games and labs that show what Quadrille does.
+//! Games and labs that show what Quadrille does. Each builds a [`Game`](quadrille::Game) that needs no window, so the
+//! binary, the tests and the benchmarks all run the same one.
+
+mod art;
+mod cli;
+mod hud;
+pub mod platformer;
+mod run;
+pub mod swarm;
+
+pub use cli::{Options, Pilot, main};
+
+/// Why a demo could not run. Its message is for the person at the command line.
+pub type Failure = Box<dyn std::error::Error>;

@@ -1,0 +1,125 @@
+//! The command line. A new demo is a module, a variant of [`Demo`] and an arm of [`launch`].
+
+use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, error::ErrorKind};
+
+use crate::{Failure, platformer, run::play, swarm};
+
+/// Slower than this, a run with no window would seem to hang.
+const MIN_HEADLESS_SPEED: f64 = 0.01;
+
+/// Games and labs that show what Quadrille does. On exit, a game prints its state as one line of JSON.
+#[derive(Parser)]
+#[command(name = "quadrille-demos", version)]
+struct Cli {
+    #[command(subcommand)]
+    demo: Option<Demo>,
+    #[command(flatten, next_help_heading = "Options of every demo")]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Demo {
+    /// Run, jump, collect the coins and reach the door (the default)
+    Platformer(platformer::Args),
+    /// Thousands of bodies that walk, jump and bump, with live timings
+    Swarm(swarm::Args),
+}
+
+fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
+    match demo {
+        Demo::Platformer(args) => {
+            play("platformer", options, move |options| platformer::game(&args, options))
+        }
+        Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
+    }
+}
+
+/// The flags that every demo takes. The default is a plain run in a window.
+#[derive(Args, Clone, Debug, Default)]
+pub struct Options {
+    /// Seed the game's random numbers
+    #[arg(long, global = true, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Run game time this many times as fast, from 0 to 16 [default: 1]
+    #[arg(long, global = true, value_name = "X", allow_negative_numbers = true, value_parser = within(0.0..=16.0))]
+    pub speed: Option<f64>,
+    /// Stop after exactly this many ticks [default with --headless: 600]
+    #[arg(long, global = true, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Save the last frame
+    #[arg(long, global = true, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Open no window: the AI plays, and frames run as fast as they compute
+    #[arg(long, global = true)]
+    pub headless: bool,
+    /// With --headless, make each frame last 1/F s, from 1 to 10000 [default: 60]
+    #[arg(long, global = true, value_name = "F", allow_negative_numbers = true, value_parser = within(1.0..=10_000.0))]
+    pub fps: Option<f64>,
+    /// Who has the hero first [default: player, or ai with --headless]
+    #[arg(long, global = true, value_name = "WHO")]
+    pub input: Option<Pilot>,
+}
+
+/// Who plays the hero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Pilot {
+    /// The keyboard, touch screen or gamepad
+    Player,
+    /// The demo's own AI
+    Ai,
+}
+
+impl Options {
+    /// Who plays the hero first.
+    pub fn pilot(&self) -> Pilot {
+        if self.headless { Pilot::Ai } else { self.input.unwrap_or(Pilot::Player) }
+    }
+
+    /// clap's own checks miss two flags that stand on either side of the demo's name.
+    pub(crate) fn conflict(&self) -> Option<String> {
+        if !self.headless {
+            self.fps.map(|_| "--fps needs --headless: a window runs at the display's rate".into())
+        } else if self.screenshot.is_some() {
+            Some("--screenshot needs a window, so it cannot go with --headless".into())
+        } else if self.input == Some(Pilot::Player) {
+            Some("--input player needs a window, so it cannot go with --headless".into())
+        } else {
+            let crawl = self.speed.filter(|speed| *speed < MIN_HEADLESS_SPEED);
+            crawl.map(|_| {
+                format!("with --headless, --speed must be at least {MIN_HEADLESS_SPEED} for the run to end")
+            })
+        }
+    }
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// Runs the demo that the arguments name; the first is the program's name. The exit code is 2 for a wrong command
+/// line, and 1 for any other failure.
+pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let parsed = Cli::try_parse_from(arguments).and_then(|cli| match cli.options.conflict() {
+        Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
+        None => Ok(cli),
+    });
+    let Cli { demo, options } = match parsed {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
+    match launch(demo.unwrap_or(Demo::Platformer(Default::default())), options) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

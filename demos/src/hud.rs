@@ -1,0 +1,67 @@
+//! The look that the demos' on-screen text shares.
+
+use quadrille::prelude::*;
+
+/// Over every sprite, and under the debug overlay.
+pub(crate) const LAYER: i16 = 1000;
+pub(crate) const TEXT: u32 = 0xf1_f5_f9;
+pub(crate) const DIM: u32 = 0xa8_b3_c7;
+pub(crate) const ACCENT: u32 = 0xfa_cc_15;
+pub(crate) const PANEL: Rgba = Rgba([14, 14, 28, 205]);
+
+/// Writes text on a dark box. `pivot` is the share of the box's width and height that lies at `at`.
+pub(crate) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2) {
+    let size = TextStyle::new(TEXT).measure(text) + 8.0;
+    let corner = (at - size * pivot).floor();
+    canvas.rectangle(corner, size, PANEL);
+    canvas.text(text, corner + vec2(4.0, 5.0), TEXT);
+}
+
+/// Lists keys and what they do along the bottom, on as many lines as they need.
+pub(crate) fn keys(canvas: &mut Canvas<'_>, keys: &[(&str, &str)]) {
+    const GAP: f32 = 12.0;
+    const LINE: f32 = 11.0;
+    let (size, width) = (canvas.size(), |text: &str| TextStyle::new(TEXT).measure(text).x);
+    let item_width = |(key, what): &(&str, &str)| width(key) + width(" ") + width(what) + GAP;
+    let mut lines: Vec<&[(&str, &str)]> = Vec::new();
+    let mut rest = keys;
+    while !rest.is_empty() {
+        let fits = |count: &usize| rest[..*count].iter().map(item_width).sum::<f32>() <= size.x;
+        let line;
+        (line, rest) = rest.split_at((2..=rest.len()).take_while(fits).last().unwrap_or(1));
+        lines.push(line);
+    }
+    let top = (size.y - LINE * lines.len() as f32 - 3.0).floor();
+    canvas.rectangle(vec2(0.0, top), size - vec2(0.0, top), PANEL);
+    for (row, line) in lines.into_iter().enumerate() {
+        let mut x = ((size.x - line.iter().map(item_width).sum::<f32>() + GAP) / 2.0).floor();
+        for item @ (key, what) in line {
+            let y = top + 3.0 + LINE * row as f32;
+            canvas.text(key, vec2(x, y), ACCENT);
+            canvas.text(what, vec2(x + width(key) + width(" "), y), DIM);
+            x += item_width(item);
+        }
+    }
+}
+
+/// Adds the [`keys`] to a game, with Escape to quit and the debug overlay's F1, unless that overlay is showing.
+pub(crate) fn list_keys(game: &mut Game, own: &[(&'static str, &'static str)]) {
+    let all = [own, &[("F1", "debug"), ("Esc", "quit")]].concat();
+    game.on_draw(LAYER, Space::Window, move |canvas| {
+        if !is_debugging(canvas) {
+            keys(canvas, &all);
+        }
+    });
+    game.on_pre(quit_on_escape).always();
+}
+
+/// Whether the debug overlay has taken the window's top left corner and bottom edge.
+pub(crate) fn is_debugging(canvas: &Canvas<'_>) -> bool {
+    canvas.game.cosmetics().try_get::<DebugOverlay>().is_some_and(|overlay| overlay.shown)
+}
+
+fn quit_on_escape(frame: &mut Frame<'_>) {
+    if frame.cosmetics.get::<Devices>().pressed(Key::Escape) {
+        frame.scenes.stop();
+    }
+}

@@ -1,0 +1,115 @@
+//! Running a demo's game, in a window or without one. What only works natively is in [`native`].
+
+mod native;
+
+use macroquad::{
+    input::{is_quit_requested, prevent_quit},
+    window::{Conf, next_frame},
+};
+use quadrille::prelude::*;
+use serde::Serialize;
+
+use crate::{Failure, Options};
+
+const HEADLESS_TICKS: u64 = 600;
+const HEADLESS_FPS: f64 = 60.0;
+
+/// Builds a game and runs it as the options say. The game stays the bottom scene: titles and menus go over it.
+///
+/// `build` runs a second time, with `headless` set, if no window can be opened.
+pub(crate) fn play(
+    name: &str,
+    options: Options,
+    build: impl Fn(&Options) -> Result<Game, Failure>,
+) -> Result<(), Failure> {
+    let prepare = |options: &Options| -> Result<Game, Failure> {
+        let mut game = build(options)?;
+        game.add(DebugOverlay::default());
+        options.ticks.into_iter().for_each(|ticks| game.stop_after(ticks));
+        Ok(game)
+    };
+    let mut options = options;
+    if !options.headless {
+        let window = Conf {
+            window_title: format!("Quadrille {name}"),
+            window_width: 1280,
+            window_height: 720,
+            high_dpi: true,
+            ..Conf::default()
+        };
+        if let Some(outcome) = native::in_window(window, windowed(prepare(&options)?, options.clone())) {
+            return outcome;
+        }
+        options = Options { headless: true, input: None, ..options };
+        if let Some(conflict) = options.conflict() {
+            return Err(format!("there is no display to open a window on, and {conflict}").into());
+        }
+        eprintln!("There is no display to open a window on, so the demo runs headless.");
+    }
+    options.ticks.get_or_insert(HEADLESS_TICKS);
+    headless(prepare(&options)?, &options)
+}
+
+fn headless(game: Game, options: &Options) -> Result<(), Failure> {
+    let mut runner = Runner::new(game);
+    set_clock(&mut runner, options)?;
+    while !is_over(&mut runner) {
+        runner.run_for(options.fps.unwrap_or(HEADLESS_FPS).recip());
+    }
+    finish(&mut runner)
+}
+
+async fn windowed(game: Game, options: Options) -> Result<(), Failure> {
+    let mut app = App::new(game);
+    set_clock(app.runner_mut(), &options)?;
+    prevent_quit();
+    loop {
+        app.update();
+        let over = is_over(app.runner_mut()) || is_quit_requested();
+        // A stopped runner is not drawn, and the screenshot needs this frame.
+        app.runner_mut().start();
+        app.draw();
+        if over {
+            break;
+        }
+        next_frame().await;
+    }
+    finish(app.runner_mut())?;
+    options.screenshot.map_or(Ok(()), |path| native::save(&path, &app.screenshot()?.to_png()))
+}
+
+fn set_clock(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
+    let clock = runner.clock_mut();
+    let mut settings = clock.settings();
+    settings.scale_tick_cap = true;
+    clock.configure(settings)?;
+    clock.set_scale(options.speed.unwrap_or(1.0));
+    Ok(())
+}
+
+fn is_over(runner: &mut Runner) -> bool {
+    runner.is_stopped() || runner.games_mut().any(|game| game.is_finished())
+}
+
+/// The last line on stdout.
+#[derive(Serialize)]
+struct Summary {
+    tick: u64,
+    entities: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hero: Option<[f64; 2]>,
+    checksum: String,
+}
+
+fn finish(runner: &mut Runner) -> Result<(), Failure> {
+    let game = runner.games_mut().next().ok_or("there is no scene")?;
+    let mut played = game.world().query::<(&Body, &Controller)>();
+    let hero = played.iter().find(|(_, controller)| controller.player_index() == Some(0));
+    let summary = Summary {
+        tick: game.tick_count(),
+        entities: game.world().len(),
+        hero: hero.map(|(body, _)| body.position().to_dvec2().into()),
+        checksum: game.checksum()?.to_string(),
+    };
+    native::print(&serde_json::to_string(&summary)?)
+}
