@@ -45,9 +45,12 @@ impl Default for DebugOverlay {
     }
 }
 
+/// Whether the overlay's keys made the pause. One that the game made is the game's to announce.
+struct FrozenByKey(bool);
+
 impl Plugin for DebugOverlay {
     fn install(self, game: &mut Game) {
-        game.add(Visuals).insert_cosmetic(self).profile(Some(date::now));
+        game.add(Visuals).insert_cosmetic(FrozenByKey(false)).insert_cosmetic(self).profile(Some(date::now));
         game.on_pre(read_keys).named("debug_overlay").always();
         game.on_draw(i16::MAX, Space::World, draw_hitboxes);
         let mut costs = Vec::new();
@@ -87,6 +90,9 @@ fn read_keys(frame: &mut Frame<'_>) {
     if devices.pressed(Key::F6) {
         frame.clock.step_tick();
     }
+    let frozen = &mut frame.cosmetics.get_mut::<FrozenByKey>().0;
+    *frozen |= [Key::F4, Key::F5, Key::F6].into_iter().any(|key| devices.pressed(key));
+    *frozen &= frame.clock.is_paused();
     if let Some(pointer) = devices.pointer().filter(|_| overlay.shown && devices.pressed(Click::Left)) {
         let point = frame.cosmetics.get::<GameCamera>().window_to_world(pointer);
         // The smallest box under the pointer, or failing that one that is nearly so.
@@ -128,7 +134,7 @@ fn draw_panels(canvas: &mut Canvas<'_>, costs: &mut Vec<f64>) {
     let (game, size) = (canvas.game, canvas.size());
     let overlay = game.cosmetics().get::<DebugOverlay>();
     if !overlay.shown {
-        if canvas.clock.is_paused() && !game.time().covered && game.time().paused {
+        if game.cosmetics().get::<FrozenByKey>().0 && !game.time().covered {
             panel(canvas, "FREEZE  F4 resumes", vec2(size.x / 2.0, 0.0), vec2(0.5, 0.0), ACCENT);
         }
         return;
