@@ -2,9 +2,9 @@
 
 use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, error::ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{Failure, platformer, run::play, swarm};
+use crate::{Failure, Pilot, lab, platformer, run::play, smoothing, swarm};
 
 /// Slower than this, a run with no window would seem to hang.
 const MIN_HEADLESS_SPEED: f64 = 0.01;
@@ -25,6 +25,10 @@ enum Demo {
     Platformer(platformer::Args),
     /// Thousands of bodies that walk, jump and bump, with live timings
     Swarm(swarm::Args),
+    /// Watch the loop at 30 Hz: cells, velocities, phases, destroy and dispose
+    Lab,
+    /// One simulation, drawn side by side in each smoothing mode
+    Smoothing,
 }
 
 fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
@@ -33,6 +37,8 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
             play("platformer", options, move |options| platformer::game(&args, options))
         }
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
+        Demo::Lab => play("lab", options, lab::game),
+        Demo::Smoothing => play("smoothing", options, smoothing::game),
     }
 }
 
@@ -60,15 +66,6 @@ pub struct Options {
     /// Who has the hero first [default: player, or ai with --headless]
     #[arg(long, global = true, value_name = "WHO")]
     pub input: Option<Pilot>,
-}
-
-/// Who plays the hero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Pilot {
-    /// The keyboard, touch screen or gamepad
-    Player,
-    /// The demo's own AI
-    Ai,
 }
 
 impl Options {

@@ -2,13 +2,18 @@
 //! binary, the tests and the benchmarks all run the same one.
 
 mod art;
+mod buttons;
 mod cli;
 mod hud;
+pub mod lab;
+mod pilot;
 pub mod platformer;
 mod run;
+pub mod smoothing;
 pub mod swarm;
 
-pub use cli::{Options, Pilot, main};
+pub use cli::{Options, main};
+pub use pilot::Pilot;
 
 /// Why a demo could not run. Its message is for the person at the command line.
 pub type Failure = Box<dyn std::error::Error>;
