@@ -5,6 +5,7 @@
 mod body;
 mod bounds;
 mod mover;
+mod overlaps;
 mod parent;
 mod plugin;
 mod position;
@@ -16,6 +17,7 @@ mod windows;
 pub use body::Body;
 pub use bounds::Bounds;
 pub use mover::{Crushed, InstructionSet, Mover, PointHooks, Substep};
+pub use overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
 pub use parent::Parent;
 pub use position::Position;
 pub use tile::{Shape, Slope, Tile};

@@ -1,0 +1,133 @@
+use std::{fmt, ops::BitOr};
+
+use serde::Serialize;
+
+/// A set of the 32 collision layers, whose meanings a game chooses. Join sets with `|`.
+///
+/// ```
+/// # use quadrille_physics::CollisionLayers;
+/// const HERO: CollisionLayers = CollisionLayers::single(0);
+/// const ENEMY: CollisionLayers = CollisionLayers::single(1);
+/// assert!((HERO | ENEMY).intersects(ENEMY) && !HERO.intersects(ENEMY));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct CollisionLayers(pub(super) u32);
+
+impl CollisionLayers {
+    /// No layer.
+    pub const NONE: Self = Self(0);
+    /// Every layer.
+    pub const ALL: Self = Self(u32::MAX);
+
+    /// One layer.
+    ///
+    /// # Panics
+    /// Past layer 31; in a `const`, that is a compile error.
+    pub const fn single(layer: u32) -> Self {
+        assert!(layer < u32::BITS, "collision layers are numbered from 0 to 31");
+        Self(1 << layer)
+    }
+
+    /// Whether they share a layer.
+    #[inline]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for CollisionLayers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl fmt::Debug for CollisionLayers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ALL => f.write_str("all"),
+            _ => f.debug_set().entries((0..u32::BITS).filter(|layer| self.0 >> layer & 1 != 0)).finish(),
+        }
+    }
+}
+
+/// The component that lets the box of a [`Body`](crate::Body) be found by [`Overlaps`](crate::Overlaps). It blocks
+/// nothing.
+///
+/// It lies *on* some layers and *meets* others, its mask. Two that overlap are a pair if either meets a layer that
+/// the other is on.
+///
+/// ```
+/// # use quadrille_physics::*;
+/// const HERO: CollisionLayers = CollisionLayers::single(0);
+/// const COIN: CollisionLayers = CollisionLayers::single(1);
+/// let (hero, coin) = (Collider::on(HERO).meets(COIN), Collider::on(COIN));
+/// assert!(hero.mask().intersects(coin.layers()));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Collider {
+    pub(super) role: Role,
+    pub(super) push: f32,
+}
+
+/// What colliders must share to be sorted into one grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Role {
+    pub(super) layers: CollisionLayers,
+    pub(super) mask: CollisionLayers,
+    pub(super) pushed_by: CollisionLayers,
+    pub(super) sends_events: bool,
+}
+
+impl Role {
+    pub(super) fn pairs_with(self, other: Self) -> bool {
+        (self.mask | self.pushed_by).intersects(other.layers)
+            || (other.mask | other.pushed_by).intersects(self.layers)
+    }
+}
+
+impl Collider {
+    /// On these layers, and meeting none: others find it.
+    pub fn on(layers: CollisionLayers) -> Self {
+        let role = Role {
+            layers,
+            mask: CollisionLayers::NONE,
+            pushed_by: CollisionLayers::NONE,
+            sends_events: false,
+        };
+        Self { role, push: 0.0 }
+    }
+
+    /// With this mask.
+    #[must_use]
+    pub fn meets(self, mask: CollisionLayers) -> Self {
+        Self { role: Role { mask, ..self.role }, ..self }
+    }
+
+    /// Sending [`OverlapStarted`](crate::OverlapStarted) and [`OverlapEnded`](crate::OverlapEnded) for what it meets.
+    #[must_use]
+    pub fn with_events(self) -> Self {
+        Self { role: Role { sends_events: true, ..self.role }, ..self }
+    }
+
+    /// Pairing with whatever it overlaps on these layers, and eased away from it, as in a crowd.
+    ///
+    /// The push is added to its bump, so walls still stop it. It grows with the depth of the overlap up to
+    /// `acceleration`, in cells a second squared, however many press on it. One that is not finite gives none.
+    #[must_use]
+    pub fn pushed_by(self, layers: CollisionLayers, acceleration: f32) -> Self {
+        let push = if acceleration.is_finite() { acceleration } else { 0.0 };
+        Self { role: Role { pushed_by: layers, ..self.role }, push }
+    }
+
+    /// The layers that it is on.
+    pub fn layers(&self) -> CollisionLayers {
+        self.role.layers
+    }
+
+    /// The layers that it meets.
+    pub fn mask(&self) -> CollisionLayers {
+        self.role.mask
+    }
+}

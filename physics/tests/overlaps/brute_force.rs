@@ -1,0 +1,97 @@
+//! Pairs and queries against the plainest code that could answer them.
+
+use glam::{I64Vec2, Vec2};
+use hecs::World;
+use quadrille_physics::{Bounds, Collider, CollisionLayers, Overlaps, Position};
+
+use crate::scenes::{RED, Scene, block, listed, some_layers};
+
+const UNITS: f64 = (1 << 22) as f64;
+
+fn gap_squared(point: Position, bounds: Bounds) -> i128 {
+    let units = |at: Position| (at.to_dvec2() * UNITS).as_i64vec2();
+    let gap = (units(bounds.min()) - units(point)).max(units(point) - units(bounds.max())).max(I64Vec2::ZERO);
+    i128::from(gap.x).pow(2) + i128::from(gap.y).pow(2)
+}
+
+#[test]
+fn pairs_are_those_of_testing_every_two_in_the_order_of_ids() {
+    // One value serves every scene, so nothing may be left over from the last.
+    let (mut overlaps, mut total) = (Overlaps::default(), 0);
+    for seed in 0..300 {
+        let mut world = Scene::new(seed).world();
+        overlaps.update(&mut world);
+        let (all, mut expected) = (listed(&world), Vec::new());
+        for (at, (a, a_box, of_a)) in all.iter().enumerate() {
+            for (b, b_box, of_b) in &all[at + 1..] {
+                let meet = of_a.mask().intersects(of_b.layers()) || of_b.mask().intersects(of_a.layers());
+                expected.extend((meet && a_box.overlaps(*b_box)).then_some([*a, *b]));
+            }
+        }
+        assert!(overlaps.pairs().eq(expected.iter().copied()), "seed {seed}");
+        total += expected.len();
+    }
+    assert!(total > 100_000, "only {total} pairs were tried");
+}
+
+#[test]
+fn queries_find_what_testing_every_collider_finds() {
+    let (mut overlaps, mut total) = (Overlaps::default(), 0);
+    for seed in 0..200 {
+        let mut scene = Scene::new(seed);
+        let mut world = scene.world();
+        overlaps.update(&mut world);
+        let all = listed(&world);
+        for _ in 0..20 {
+            let (place, size, layers) = (scene.place(), scene.size(), some_layers(&mut scene.rng));
+            let on_layers = || all.iter().filter(|(.., collider)| collider.layers().intersects(layers));
+            let area = Bounds::new(place, size);
+            let boxed = on_layers().filter(|(_, bounds, _)| bounds.overlaps(area)).map(|found| found.0);
+            assert!(overlaps.in_box(area, layers).eq(boxed), "seed {seed}");
+
+            let reach = ((f64::from(size.x) * UNITS).round_ties_even() as i128).pow(2);
+            let circled = || on_layers().filter(|(_, bounds, _)| gap_squared(place, *bounds) <= reach);
+            assert!(
+                overlaps.in_circle(place, size.x, layers).eq(circled().map(|found| found.0)),
+                "seed {seed}"
+            );
+            total += circled().count();
+
+            let accept = |entity: hecs::Entity| !entity.id().is_multiple_of(3);
+            let closest = |among: &mut dyn Iterator<Item = &(hecs::Entity, Bounds, Collider)>| {
+                among
+                    .filter(|found| accept(found.0))
+                    .min_by_key(|found| gap_squared(place, found.1))
+                    .map(|f| f.0)
+            };
+            assert_eq!(
+                overlaps.nearest(place, size.x, layers, accept),
+                closest(&mut circled()),
+                "seed {seed}"
+            );
+            let anywhere = overlaps.nearest(place, f32::INFINITY, layers, accept);
+            assert_eq!(anywhere, closest(&mut on_layers()), "seed {seed}");
+        }
+    }
+    assert!(total > 10_000, "only {total} were found");
+}
+
+#[test]
+fn absurd_queries_give_plain_answers() {
+    let mut world = World::new();
+    let all: Vec<_> = (0..500)
+        .map(|x| world.spawn((block(f64::from(x) * 2e6, 0.0, 0.01, 0.01), Collider::on(RED))))
+        .collect();
+    let mut overlaps = Overlaps::default();
+    overlaps.update(&mut world);
+    let (origin, corner) = (Position::default(), Position::new(f64::NEG_INFINITY, f64::INFINITY));
+    for radius in [f32::NAN, -1.0, f32::NEG_INFINITY] {
+        assert_eq!(overlaps.in_circle(origin, radius, CollisionLayers::ALL).count(), 0);
+        assert_eq!(overlaps.nearest(origin, radius, CollisionLayers::ALL, |_| true), None);
+    }
+    assert!(overlaps.in_circle(origin, f32::INFINITY, RED).eq(all.iter().copied()));
+    assert!(overlaps.in_box(Bounds::new(origin, Vec2::INFINITY), RED).eq(all.iter().copied()));
+    assert_eq!(overlaps.in_box(Bounds::new(corner, Vec2::NAN), RED).count(), 0);
+    assert_eq!(overlaps.nearest(corner, f32::INFINITY, RED, |_| true), Some(all[0]));
+    assert_eq!(overlaps.nearest(corner, f32::INFINITY, RED, |_| false), None);
+}

@@ -1,0 +1,5 @@
+//! Entity against entity, rays and projectiles.
+
+mod brute_force;
+mod in_a_game;
+mod scenes;
