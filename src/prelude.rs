@@ -4,12 +4,12 @@ pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub use hecs::Entity;
 
 pub use crate::{
-    Action, Animation, Atlas, Bindings, Body, Bounds, Burst, Button, Carried, Click, Clip, Collider,
+    Action, Animation, Atlas, Bindings, Body, Bounce, Bounds, Burst, Button, Carried, Click, Clip, Collider,
     CollisionLayers, Controller, Cooldowns, Cosmetic, CurrentLevel, Damaged, DeviceInput, Devices, Died,
     Disk, Effects, Embedded, Error, Follow, Frame, Friction, Game, GameCamera, HitStop, Input, InputSource,
     Jolt, Key, Level, Levels, Life, Object, Observation, OverlapEnded, OverlapStarted, Overlaps, Parent,
-    Picture, Plugin, Position, Project, Rgba, Runner, Script, Shape, SlowMotion, Smoothing, Sprite, Stage,
-    Tick, TickRate, Tile, TileMap, TileRules, TimeToLive, Visuals, actions,
+    Picture, Platformer, Plugin, Position, Project, Rgba, Runner, Script, Shape, SlowMotion, Smoothing,
+    Solid, Sprite, Stage, Tick, TickRate, Tile, TileMap, TileRules, TimeToLive, TopDown, Visuals, actions,
 };
 #[cfg(feature = "macroquad")]
 pub use crate::{App, Canvas, DebugOverlay, GameDrawing, Space, TextStyle};

@@ -15,8 +15,12 @@ pub(crate) mod flag {
     pub(crate) const CRUSHED: u32 = 1 << 4;
     /// Crushed in this tick, and not in the one before.
     pub(crate) const NEWLY_CRUSHED: u32 = 1 << 5;
+    /// Asked to pass the one-way floor that it stands on.
+    pub(crate) const DROPPING: u32 = 1 << 6;
+    pub(crate) const ON_SLOPE: u32 = 1 << 9;
+    pub(crate) const ON_ONE_WAY: u32 = 1 << 10;
     /// What each move works out afresh.
-    pub(crate) const PER_MOVE: u32 = (1 << 7) - 1;
+    pub(crate) const PER_MOVE: u32 = ((1 << 7) - 1) | ON_SLOPE | ON_ONE_WAY;
     pub(crate) const GHOST: u32 = 1 << 7;
     pub(crate) const POINT: u32 = 1 << 8;
     /// The low bit of a counter of teleports, which fills the bits up to the next flag.
@@ -180,6 +184,7 @@ impl Body {
     pub fn teleport(&mut self, position: impl Into<Position>) {
         self.0.position = position.into();
         self.0.moved = [0; 2];
+        self.0.flags &= !flag::CRUSHED;
         self.count_teleport();
     }
 
@@ -319,6 +324,16 @@ impl Body {
     #[inline]
     pub fn on_ground(&self) -> bool {
         self.has(flag::GROUND)
+    }
+
+    /// Whether that floor is one that it can [drop through](Self::drop_through).
+    pub fn on_one_way(&self) -> bool {
+        self.has(flag::ON_ONE_WAY)
+    }
+
+    /// Lets its next move pass the one-way platform or ladder top that it stands on.
+    pub fn drop_through(&mut self) {
+        self.0.flags |= flag::DROPPING;
     }
 
     /// Whether a ceiling stopped its last move.

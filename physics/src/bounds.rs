@@ -86,6 +86,12 @@ impl Bounds {
         Self { min: self.min + units, max: self.max + units }
     }
 
+    /// All that it covers on the way to this offset.
+    #[inline]
+    pub(crate) fn swept(self, units: I64Vec2) -> Self {
+        Self { min: self.min + units.min(I64Vec2::ZERO), max: self.max + units.max(I64Vec2::ZERO) }
+    }
+
     /// The columns (axis 0) or rows (axis 1) that it overlaps.
     #[inline]
     pub(crate) fn span(self, axis: usize) -> RangeInclusive<i64> {

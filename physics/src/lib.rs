@@ -4,6 +4,7 @@
 
 mod body;
 mod bounds;
+mod controllers;
 mod mover;
 mod overlaps;
 mod parent;
@@ -16,7 +17,8 @@ mod windows;
 
 pub use body::Body;
 pub use bounds::Bounds;
-pub use mover::{Crushed, InstructionSet, Mover, PointHooks, Substep};
+pub use controllers::{Platformer, TopDown};
+pub use mover::{Bounce, Crushed, InstructionSet, Mover, PointHooks, Solid, Substep};
 pub use overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
 pub use parent::Parent;
 pub use position::Position;

@@ -1,6 +1,9 @@
 use quadrille_ecs::{Game, Plugin, Stage};
 
-use crate::{Body, Crushed, Mover, Parent, PointHooks, TileMap, Velocities};
+use crate::{
+    Body, Bounce, Crushed, Mover, Parent, Platformer, PointHooks, Solid, TileMap, TopDown, Velocities,
+    controllers,
+};
 
 /// The physics, with a [`Mover`] of your choice. Installing a [`TileMap`] alone gives the default one.
 impl Plugin for Mover {
@@ -11,7 +14,9 @@ impl Plugin for Mover {
         game.insert_resource(TileMap::default()).register_large(TileMap::unshared_bytes);
         game.register::<Body>().register::<Velocities>().register::<PointHooks>();
         game.register::<Parent>().register::<Crushed>();
+        game.register::<Bounce>().register::<Solid>().register::<Platformer>().register::<TopDown>();
         game.destroy_with_owner(Parent::entity);
+        game.on_fixed(controllers::drive_controllers).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();
             let crushed = self.step(&mut tick.world, &tick.resources.get(), rate);

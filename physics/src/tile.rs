@@ -1,6 +1,8 @@
 use quadrille_ecs::{Name, Rng};
 use serde::Serialize;
 
+use crate::{Bounds, position::CELL};
+
 /// How a cell of the tile map treats bodies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -34,6 +36,31 @@ pub enum Slope {
     DownHigh,
     /// From half height to the floor.
     DownLow,
+}
+
+impl Slope {
+    /// Its height at the cell's left and right edges, in half cells.
+    pub(crate) fn heights(self) -> [i64; 2] {
+        match self {
+            Self::Up => [0, 2],
+            Self::Down => [2, 0],
+            Self::UpLow => [0, 1],
+            Self::UpHigh => [1, 2],
+            Self::DownHigh => [2, 1],
+            Self::DownLow => [1, 0],
+        }
+    }
+
+    /// The y of its surface at `x`, in units and rounded upward, when it lies in this column and row.
+    pub(crate) fn top_at(self, column: i64, row: i64, x: i64) -> i64 {
+        let ([left, right], along) = (self.heights(), (x - column * CELL).clamp(0, CELL));
+        (row + 1) * CELL - (left * CELL + (right - left) * along + 1) / 2
+    }
+
+    /// The highest point of its surface within a box's width.
+    pub(crate) fn top_under(self, column: i64, row: i64, bounds: Bounds) -> i64 {
+        self.top_at(column, row, bounds.min.x).min(self.top_at(column, row, bounds.max.x))
+    }
 }
 
 /// One cell of the tile map: a shape, and optionally a tag of the game's own.

@@ -70,6 +70,8 @@ struct Grid {
     cells: Vec<u8>,
     kinds: Vec<Kind>,
     solid: Windows,
+    /// The one-way, ladder and slope cells, once there has been one.
+    shaped: Option<Windows>,
     /// The XOR of a hash of each cell that is not empty, kept up to date so that checksums need not read them all.
     digest: u64,
 }
@@ -107,6 +109,7 @@ impl TileMap {
             cells,
             kinds,
             solid: Windows::new(size.x, size.y),
+            shaped: None,
             digest: 0,
         }));
         map.set_edges(edges);
@@ -168,6 +171,12 @@ impl TileMap {
             grid.digest ^= Rng::new(grid.kinds[usize::from(kind)].digest ^ index as u64).bits();
         }
         grid.solid.set(cell.x, cell.y, tile.shape() == Shape::Solid);
+        let shaped = !matches!(tile.shape(), Shape::Empty | Shape::Solid);
+        if shaped || grid.shaped.is_some() {
+            grid.shaped
+                .get_or_insert_with(|| Windows::new(grid.size.x, grid.size.y))
+                .set(cell.x, cell.y, shaped);
+        }
         Ok(())
     }
 
@@ -193,6 +202,11 @@ impl TileMap {
     #[inline]
     pub(crate) fn solid_windows(&self) -> &Windows {
         &self.0.solid
+    }
+
+    #[inline]
+    pub(crate) fn shaped_windows(&self) -> Option<&Windows> {
+        self.0.shaped.as_ref()
     }
 
     /// What a clone made now would add to memory once this map changes again.

@@ -3,12 +3,37 @@
 use glam::Vec2;
 use quadrille_ecs::TickRate;
 
-use crate::{Body, Velocities};
+use serde::Serialize;
+
+use super::Corners;
+use crate::{Body, Velocities, position::CELL};
+
+/// The component that makes a box [`Body`] spring back from what stops it, along the axis that it hit on.
+///
+/// ```
+/// # use {quadrille_ecs::Game, quadrille_physics::*, glam::vec2};
+/// let mut game = Game::new(TileMap::new(4, 4)?);
+/// let ball = game.spawn((Body::at(Position::new(3.5, 2.0)).moving(vec2(10.0, 0.0)), Bounce::new(0.5)));
+/// game.tick();
+/// assert_eq!(game.world().get::<&Body>(ball).unwrap().speed(), vec2(-5.0, 0.0));
+/// # Ok::<(), TileMapError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bounce(f32);
+
+impl Bounce {
+    /// Keeping this share of its speed, from 0 to 1. NaN gives 0.
+    pub fn new(share: f32) -> Self {
+        Self(if share > 0.0 { share.min(1.0) } else { 0.0 })
+    }
+}
 
 /// The optional components that change how a body moves.
 #[derive(Default)]
 pub(super) struct Extras<'a> {
     pub(super) velocities: Option<&'a mut Velocities>,
+    pub(super) bounce: Option<Bounce>,
+    pub(super) corners: Corners,
 }
 
 impl Extras<'_> {
@@ -36,6 +61,18 @@ impl Extras<'_> {
             );
         });
         wanted(self, body).clamp(Vec2::splat(-Body::MAX_STEP), Vec2::splat(Body::MAX_STEP))
+    }
+
+    /// Stops or bounces a body that got only `moved` of the `wanted` units along an axis.
+    #[inline]
+    pub(super) fn hit(&mut self, body: &mut Body, axis: usize, wanted: i64, moved: i64, rate: TickRate) {
+        let Some(Bounce(share)) = self.bounce else { return self.rebound(body, axis, 0.0) };
+        // Gravity worked on it up to the contact. Without that, a perfect ball would bounce lower each time.
+        let (speed, gravity) = ((body.velocity() + self.added_speed())[axis], [0.0, body.0.gravity][axis]);
+        let impact = (speed * speed + 2.0 * gravity * (moved as f32 / CELL as f32)).max(0.0).sqrt();
+        body.0.speed[axis] += impact * wanted.signum() as f32 - speed;
+        // A bounce that gravity would undo within a tick is only jitter.
+        self.rebound(body, axis, if impact * share > gravity.abs() * rate.dt() { share } else { 0.0 });
     }
 
     /// Turns every velocity back along an axis, keeping this share of it.

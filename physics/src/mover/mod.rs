@@ -3,19 +3,25 @@
 mod extras;
 mod instruction_set;
 mod point;
+mod solids;
 mod sweep;
 mod terrain;
 mod transpose;
 mod vector;
 
+pub use extras::Bounce;
 use extras::Extras;
-use hecs::{Entity, World};
+use hecs::{Archetype, Entity, World};
 pub use instruction_set::InstructionSet;
 pub use point::{PointHooks, Substep};
 use quadrille_ecs::TickRate;
 use serde::Serialize;
+pub use solids::Solid;
+use solids::Solids;
+pub(crate) use sweep::Corners;
+use terrain::Terrain;
 
-use crate::{Body, Parent, TileMap, Velocities, body::flag, parent};
+use crate::{Body, Parent, Platformer, TileMap, TopDown, Velocities, body::flag, parent};
 
 /// The event of a body getting caught in something solid. It is not sent again until the body has been free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -26,8 +32,9 @@ pub struct Crushed {
 }
 
 /// What every body's move in one tick shares.
+#[derive(Clone, Copy)]
 struct Step<'a> {
-    map: &'a TileMap,
+    terrain: Terrain<'a>,
     rate: TickRate,
 }
 
@@ -44,6 +51,7 @@ struct Step<'a> {
 #[derive(Clone, Debug)]
 pub struct Mover {
     instruction_set: InstructionSet,
+    solids: Solids,
     crushed: Vec<Crushed>,
 }
 
@@ -56,38 +64,56 @@ impl Default for Mover {
 impl Mover {
     /// One that uses these instructions, or portable ones if the processor lacks them.
     pub fn using(instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, crushed: Vec::new() }
+        Self { instruction_set, solids: Solids::default(), crushed: Vec::new() }
     }
 
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
-        let step = Step { map, rate };
-        let mut any_crushed = false;
-        for archetype in world.archetypes().filter(|archetype| !archetype.has::<Parent>()) {
-            let Some(mut bodies) = archetype.get::<&mut Body>() else { continue };
-            let (mut velocities, hooks) =
-                (archetype.get::<&mut Velocities>(), archetype.get::<&PointHooks>());
-            if velocities.is_none() && hooks.is_none() {
-                self.instruction_set.run(&mut bodies, &step, |body| any_crushed |= move_plain(body, &step));
-                continue;
-            }
-            for (row, body) in bodies.iter_mut().enumerate() {
-                let extras = Extras { velocities: velocities.as_mut().map(|column| &mut column[row]) };
-                any_crushed |= move_one(body, extras, hooks.as_ref().map(|column| &column[row]), &step);
-            }
-        }
+        let (set, mut step) = (self.instruction_set, Step { terrain: Terrain { map, solids: None }, rate });
+        let move_all = |world: &World, solid: bool, step: &Step<'_>| {
+            let chosen =
+                |archetype: &&Archetype| archetype.has::<Solid>() == solid && !archetype.has::<Parent>();
+            world
+                .archetypes()
+                .filter(chosen)
+                .fold(false, |any, archetype| move_archetype(archetype, set, step) | any)
+        };
+        let mut any_crushed = move_all(world, true, &step);
+        self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
+        step.terrain.solids = Some(&self.solids).filter(|solids| !solids.is_empty());
+        any_crushed |= move_all(world, false, &step);
         parent::follow(world);
         self.crushed.clear();
         if any_crushed {
-            let bodies = world.query_mut::<(Entity, &Body)>().into_iter();
-            self.crushed.extend(
-                bodies
-                    .filter(|(_, body)| body.has(flag::NEWLY_CRUSHED))
-                    .map(|(entity, _)| Crushed { entity }),
-            );
+            let bodies = world.query_mut::<(Entity, &Body)>().without::<&Parent>().into_iter();
+            let crushed = bodies.filter(|(_, body)| body.has(flag::NEWLY_CRUSHED));
+            self.crushed.extend(crushed.map(|(entity, _)| Crushed { entity }));
         }
         &self.crushed
     }
+}
+
+/// Returns whether any body was newly crushed, as do the next two.
+fn move_archetype(archetype: &Archetype, instruction_set: InstructionSet, step: &Step<'_>) -> bool {
+    let Some(mut bodies) = archetype.get::<&mut Body>() else { return false };
+    let (mut velocities, hooks) = (archetype.get::<&mut Velocities>(), archetype.get::<&PointHooks>());
+    let (platformers, top_downs) = (archetype.get::<&Platformer>(), archetype.get::<&TopDown>());
+    let (bounces, mut any_crushed) = (archetype.get::<&Bounce>(), false);
+    let has_corners = platformers.is_some() || top_downs.is_some();
+    if !(velocities.is_some() || hooks.is_some() || bounces.is_some() || has_corners) {
+        instruction_set.run(&mut bodies, step, |body| any_crushed |= move_plain(body, step));
+        return any_crushed;
+    }
+    for (row, body) in bodies.iter_mut().enumerate() {
+        let corners = platformers.as_ref().map(|column| column[row].corners());
+        let extras = Extras {
+            velocities: velocities.as_mut().map(|column| &mut column[row]),
+            bounce: bounces.as_ref().map(|column| column[row]),
+            corners: corners.or(top_downs.as_ref().map(|column| column[row].corners())).unwrap_or_default(),
+        };
+        any_crushed |= move_one(body, extras, hooks.as_ref().map(|column| &column[row]), step);
+    }
+    any_crushed
 }
 
 /// Kept out of line, or it would crowd the vector mover's loop.
@@ -96,7 +122,6 @@ fn move_plain(body: &mut Body, step: &Step<'_>) -> bool {
     move_one(body, Extras::default(), None, step)
 }
 
-/// Returns whether it was newly crushed.
 #[inline(always)]
 fn move_one(body: &mut Body, extras: Extras<'_>, hooks: Option<&PointHooks>, step: &Step<'_>) -> bool {
     if body.has(flag::POINT) {

@@ -137,7 +137,7 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     let (start, added, seconds) = (body.position(), extras.added_speed(), step.rate.dt() / substeps as f32);
     let (speed, bump) = (body.speed(), body.bump_speed());
     let mut point =
-        Substep { cell: start.cell(), ratio: start.ratio(), speed, bump, map: step.map, contacts: 0 };
+        Substep { cell: start.cell(), ratio: start.ratio(), speed, bump, map: step.terrain.map, contacts: 0 };
     for _ in 0..substeps {
         for axis in [0, 1] {
             let speed = point.speed[axis] + point.bump[axis] + added[axis];

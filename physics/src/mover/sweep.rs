@@ -2,35 +2,50 @@
 
 use glam::I64Vec2;
 
-use super::{Extras, Step, terrain::Terrain};
-use crate::{Body, Position, body::flag, position::vector_to_units};
+use super::{
+    Extras, Step,
+    terrain::{Floor, Terrain},
+};
+use crate::{
+    Body, Bounds, Position,
+    body::flag,
+    position::{CELL, vector_to_units},
+};
 
-/// Moves a box for one tick: along x, then along y.
+/// The contact flags for a move backward and forward along each axis.
+const SIDES: [[u32; 2]; 2] = [[flag::LEFT, flag::RIGHT], [flag::CEILING, flag::GROUND]];
+
+/// How a controller's body slips round a corner that it only clips.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Corners {
+    /// How far aside it may go, in units.
+    pub(crate) reach: i64,
+    /// The contacts that this can spare it.
+    pub(crate) sides: u32,
+    /// Whether it goes aside no faster than it was going ahead.
+    pub(crate) gradual: bool,
+}
+
+/// Moves a box for one tick: with the solids, then along x, then along y.
+#[inline(always)]
 pub(super) fn move_box(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>) {
     let was_crushed = body.is_crushed();
-    let terrain = Terrain { map: step.map };
-    let mut flags = 0;
-    let mut moved = vector_to_units(extras.displacement(body, 0.5 * body.0.gravity, step.rate));
+    let wanted = vector_to_units(extras.displacement(body, 0.5 * body.0.gravity, step.rate));
+    let (mut moved, mut flags) = (wanted, 0);
     if !body.has(flag::GHOST) {
-        if terrain.is_blocked(body.bounds()) && !escape(body, &terrain) {
-            (flags, moved) = (flag::CRUSHED, I64Vec2::ZERO);
+        let (shoved, crushed) = settle(body, step.terrain);
+        if crushed {
+            (moved, flags) = (shoved, flag::CRUSHED | if was_crushed { 0 } else { flag::NEWLY_CRUSHED });
             extras.rebound(body, 0, 0.0);
             extras.rebound(body, 1, 0.0);
-        }
-        let wanted = moved;
-        moved.x = terrain.sweep(body.bounds(), 0, wanted.x);
-        moved.y = terrain.sweep(body.bounds().offset(moved * I64Vec2::X), 1, wanted.y);
-        for (axis, [before, after]) in
-            [[flag::LEFT, flag::RIGHT], [flag::CEILING, flag::GROUND]].iter().enumerate()
-        {
-            if moved[axis] != wanted[axis] {
-                flags |= if wanted[axis] < 0 { before } else { after };
-                extras.rebound(body, axis, 0.0);
+        } else {
+            let mut path = Path { terrain: step.terrain, bounds: body.bounds().offset(shoved), flags };
+            path.follow(body, wanted, extras.corners);
+            (moved, flags) = (path.bounds.min - body.bounds().min, path.flags);
+            for axis in [0, 1].into_iter().filter(|axis| flags & (SIDES[*axis][0] | SIDES[*axis][1]) != 0) {
+                extras.hit(body, axis, wanted[axis], moved[axis] - shoved[axis], step.rate);
             }
         }
-    }
-    if flags & flag::CRUSHED != 0 && !was_crushed {
-        flags |= flag::NEWLY_CRUSHED;
     }
     body.0.flags = body.0.flags & !flag::PER_MOVE | flags;
     body.arrive(body.position().units() + moved, moved);
@@ -40,8 +55,89 @@ pub(super) fn move_box(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>)
     }
 }
 
+/// Gets a body clear of what is solid. Returns how far the solids moved it, and whether it is crushed.
+#[inline(always)]
+fn settle(body: &mut Body, terrain: Terrain<'_>) -> (I64Vec2, bool) {
+    let bounds = body.bounds();
+    let in_solid = terrain.solids.is_some_and(|solids| solids.blocked_before(bounds));
+    if in_solid || (Terrain { solids: None, ..terrain }).is_blocked(bounds) {
+        // What a solid has crushed waits for it to leave, or it would pop out through the side.
+        return (I64Vec2::ZERO, in_solid && body.is_crushed() || !escape(body, terrain));
+    }
+    let shove = |solids: &super::Solids| solids.shove(bounds, body.0.gravity > 0.0, terrain.map);
+    terrain.solids.map_or((I64Vec2::ZERO, false), shove)
+}
+
 #[cold]
-fn escape(body: &mut Body, terrain: &Terrain<'_>) -> bool {
+fn escape(body: &mut Body, terrain: Terrain<'_>) -> bool {
     let way_out = terrain.way_out(body.bounds());
     way_out.inspect(|offset| body.teleport(Position::from_units(body.position().units() + *offset))).is_some()
+}
+
+/// A free box on its way, and what it has met.
+struct Path<'a> {
+    terrain: Terrain<'a>,
+    bounds: Bounds,
+    flags: u32,
+}
+
+impl Path<'_> {
+    #[inline(always)]
+    fn follow(&mut self, body: &Body, wanted: I64Vec2, corners: Corners) {
+        let walked = self.terrain.walk(self.bounds, wanted.x);
+        self.advance(0, wanted, walked, corners);
+        if wanted.y <= 0 {
+            return self.advance(1, wanted, I64Vec2::Y * self.terrain.rise(self.bounds, wanted.y), corners);
+        }
+        // Going down a slope, the ground falls away by as much as the body walks.
+        let hug = if body.on_ground() && body.0.gravity > 0.0 { walked.x.abs() } else { 0 };
+        let floor = self.terrain.floor(self.bounds, wanted.y + hug, body.has(flag::DROPPING));
+        match floor
+            .filter(|(gap, floor)| *gap < wanted.y || *floor == Floor::Slope || body.has(flag::ON_SLOPE))
+        {
+            None => self.bounds = self.bounds.offset(I64Vec2::Y * wanted.y),
+            Some((gap, Floor::Solid)) if gap < wanted.y => self.advance(1, wanted, I64Vec2::Y * gap, corners),
+            Some((gap, floor)) => {
+                self.bounds = self.bounds.offset(I64Vec2::Y * gap);
+                self.flags |= flag::GROUND
+                    | match floor {
+                        Floor::Solid => 0,
+                        Floor::Slope => flag::ON_SLOPE,
+                        Floor::OneWay => flag::ON_ONE_WAY,
+                    };
+            }
+        }
+    }
+
+    /// Takes the part of a move along `axis` that is `free`, and notes the contact if that is not all of it.
+    #[inline(always)]
+    fn advance(&mut self, axis: usize, wanted: I64Vec2, free: I64Vec2, corners: Corners) {
+        self.bounds = self.bounds.offset(free);
+        let (left, side) = (wanted[axis] - free[axis], SIDES[axis][usize::from(wanted[axis] > 0)]);
+        if left != 0 && !(corners.sides & side != 0 && self.slip(axis, left, wanted[1 - axis], corners)) {
+            self.flags |= side;
+        }
+    }
+
+    /// Moves aside to line up with a gap, though never against the body's own `drift`. Returns whether it could.
+    #[inline(never)]
+    fn slip(&mut self, axis: usize, left: i64, drift: i64, corners: Corners) -> bool {
+        let (across, terrain, bounds) = (1 - axis, self.terrain, self.bounds);
+        let aside = |units| I64Vec2::AXES[across] * units;
+        let opens_the_way = |units: &i64| {
+            (1..=corners.reach).contains(&units.abs())
+                && units.signum() * drift >= 0
+                && terrain.slide(bounds, across, *units) == aside(*units)
+                && terrain.slide(bounds.offset(aside(*units)), axis, left)[axis] != 0
+        };
+        let alignments = [-(bounds.max[across] & (CELL - 1)), -bounds.min[across] & (CELL - 1)];
+        let Some(units) = alignments.into_iter().filter(opens_the_way).min_by_key(|units| units.abs()) else {
+            return false;
+        };
+        let taken = if corners.gradual { units.clamp(-left.abs(), left.abs()) } else { units };
+        let left = if corners.gradual { left - left.signum() * taken.abs() } else { left };
+        self.bounds = bounds.offset(aside(taken));
+        self.bounds = self.bounds.offset(terrain.slide(self.bounds, axis, left));
+        true
+    }
 }

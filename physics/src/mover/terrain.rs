@@ -2,6 +2,7 @@
 
 use glam::I64Vec2;
 
+use super::solids::Solids;
 use crate::{
     Bounds, Shape, TileMap,
     position::{BITS, CELL},
@@ -10,40 +11,142 @@ use crate::{
 /// How many cells away a body inside a wall looks for a free place.
 const ESCAPE_REACH: i64 = 4;
 
+#[derive(Clone, Copy)]
 pub(super) struct Terrain<'a> {
     pub(super) map: &'a TileMap,
+    /// Where they are at the end of this tick.
+    pub(super) solids: Option<&'a Solids>,
+}
+
+/// What a box stands on. Of two at one height, the earlier counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Floor {
+    Solid,
+    Slope,
+    OneWay,
 }
 
 impl Terrain<'_> {
+    #[inline]
     pub(super) fn is_blocked(&self, bounds: Bounds) -> bool {
-        bounds.span(1).any(|y| bounds.span(0).any(|x| self.map.shape(x, y) == Shape::Solid))
+        let blocks = |x, y| match self.map.shape(x, y) {
+            Shape::Solid => true,
+            Shape::Slope(slope) => slope.top_under(x, y, bounds) < bounds.max.y,
+            _ => false,
+        };
+        bounds.span(1).any(|y| bounds.span(0).any(|x| blocks(x, y)))
+            || self.solids.is_some_and(|solids| solids.block(bounds))
     }
 
-    /// How much of `wanted` a free box can move along an axis.
-    pub(super) fn sweep(&self, bounds: Bounds, axis: usize, wanted: i64) -> i64 {
-        let is_wall = |line: &i64| {
-            let shape = |across| {
-                if axis == 0 { self.map.shape(*line, across) } else { self.map.shape(across, *line) }
+    /// Moves a free box along x as far toward `wanted` as it can go. Slopes lift it on the way.
+    #[inline]
+    pub(super) fn walk(&self, start: Bounds, wanted: i64) -> I64Vec2 {
+        let mut moved = I64Vec2::ZERO;
+        while moved.x != wanted {
+            let (bounds, left) = (start.offset(moved), wanted - moved.x);
+            // The front goes through one column at a time.
+            let (front, column, piece) = if left > 0 {
+                let column = bounds.max.x >> BITS;
+                (bounds.max.x, column, left.min((column + 1) * CELL - bounds.max.x))
+            } else {
+                let column = (bounds.min.x - 1) >> BITS;
+                (bounds.min.x, column, left.max(column * CELL - bounds.min.x))
             };
-            bounds.span(1 - axis).any(|across| shape(across) == Shape::Solid)
+            let mut slope_underfoot = None;
+            for row in bounds.span(1) {
+                match self.map.shape(column, row) {
+                    Shape::Solid => return moved,
+                    Shape::Slope(slope) if slope.top_at(column, row, front) < bounds.max.y => return moved,
+                    Shape::Slope(slope) => slope_underfoot = Some((slope, row)),
+                    _ => {}
+                }
+            }
+            let free = self.solids.map_or(piece, |solids| solids.room(bounds, 0, piece));
+            let step = match slope_underfoot {
+                None => I64Vec2::new(free, 0),
+                Some((slope, row)) => {
+                    self.climb(bounds, free, |x| (slope.top_at(column, row, front + x) - bounds.max.y).min(0))
+                }
+            };
+            moved += step;
+            if step.x != piece {
+                break;
+            }
+        }
+        moved
+    }
+
+    /// The longest part of a move up a slope that leaves the box's head free.
+    fn climb(&self, bounds: Bounds, wanted: i64, lift: impl Fn(i64) -> i64) -> I64Vec2 {
+        let at = |x| I64Vec2::new(x, lift(x));
+        let is_free = |x| !self.is_blocked(bounds.offset(at(x)));
+        if is_free(wanted) {
+            return at(wanted);
+        }
+        let (mut free, mut blocked) = (0_i64, wanted);
+        while (blocked - free).abs() > 1 {
+            let middle = free.midpoint(blocked);
+            *(if is_free(middle) { &mut free } else { &mut blocked }) = middle;
+        }
+        at(free)
+    }
+
+    /// How much of `wanted`, which is not positive, a free box can move up.
+    #[inline]
+    pub(super) fn rise(&self, bounds: Bounds, wanted: i64) -> i64 {
+        let is_ceiling =
+            |y: &i64| bounds.span(0).any(|x| matches!(self.map.shape(x, *y), Shape::Solid | Shape::Slope(_)));
+        let ceiling = ((bounds.min.y + wanted) >> BITS..bounds.min.y >> BITS).rfind(is_ceiling);
+        let free = ceiling.map_or(wanted, |row| (row + 1) * CELL - bounds.min.y);
+        self.solids.map_or(free, |solids| solids.room(bounds, 1, free))
+    }
+
+    /// The first floor that is less than `reach` under a free box, and how far down it is. One that is `dropping`
+    /// passes the one-way floor that it stands on.
+    #[inline]
+    pub(super) fn floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
+        let feet = bounds.max.y;
+        let floor_in = |x, y| match self.map.shape(x, y) {
+            Shape::Solid => Some((y * CELL - feet, Floor::Solid)),
+            Shape::Slope(slope) => Some((slope.top_under(x, y, bounds) - feet, Floor::Slope)),
+            Shape::Ladder if self.map.shape(x, y - 1) == Shape::Ladder => None,
+            Shape::OneWay | Shape::Ladder if y * CELL >= feet + i64::from(dropping) => {
+                Some((y * CELL - feet, Floor::OneWay))
+            }
+            _ => None,
         };
-        let (low, high) = (bounds.min[axis], bounds.max[axis]);
-        if wanted > 0 {
-            let wall = (((high - 1) >> BITS) + 1..=(high - 1 + wanted) >> BITS).find(is_wall);
-            wall.map_or(wanted, |line| line * CELL - high)
-        } else {
-            let wall = ((low + wanted) >> BITS..low >> BITS).rfind(is_wall);
-            wall.map_or(wanted, |line| (line + 1) * CELL - low)
+        let mut rows = (feet - 1) >> BITS..=(feet - 1 + reach) >> BITS;
+        let tile = rows.find_map(|y| bounds.span(0).filter_map(|x| floor_in(x, y)).min());
+        let solid = self.solids.and_then(|solids| solids.floor(bounds, reach, dropping));
+        tile.into_iter().chain(solid).min().filter(|(gap, _)| *gap < reach)
+    }
+
+    /// Moves a free box along either axis as far toward `wanted` as it can go.
+    pub(super) fn slide(&self, bounds: Bounds, axis: usize, wanted: i64) -> I64Vec2 {
+        match axis {
+            0 => self.walk(bounds, wanted),
+            _ if wanted > 0 => I64Vec2::Y * self.floor(bounds, wanted, false).map_or(wanted, |(gap, _)| gap),
+            _ => I64Vec2::Y * self.rise(bounds, wanted),
         }
     }
 
-    /// The shortest move that frees a box, by lining its sides up with the grid. Up wins a tie.
+    /// The shortest move that frees a box, by lining a side up with the grid or with what it is in. Up wins a tie.
     pub(super) fn way_out(&self, bounds: Bounds) -> Option<I64Vec2> {
+        let slopes = bounds.span(1).flat_map(|y| bounds.span(0).map(move |x| (x, y))).filter_map(|(x, y)| {
+            let Shape::Slope(slope) = self.map.shape(x, y) else { return None };
+            Some(slope.top_under(x, y, bounds) - bounds.max.y)
+        });
+        let onto_slope = slopes.min();
+        let around = self.solids.and_then(|solids| solids.around(bounds));
         let offsets = |axis: usize| {
             let (to_low, to_high) = (-bounds.min[axis] & (CELL - 1), -(bounds.max[axis] & (CELL - 1)));
+            let past_solids = around.into_iter().flat_map(move |solids| {
+                [solids.min[axis] - bounds.max[axis], solids.max[axis] - bounds.min[axis]]
+            });
             (0..ESCAPE_REACH)
                 .flat_map(move |cells| [to_high - cells * CELL, to_low + cells * CELL])
-                .chain([0])
+                .chain(past_solids.chain(onto_slope.filter(|_| axis == 1)).chain([0]))
+                .filter(|offset| offset.abs() <= ESCAPE_REACH * CELL)
         };
         let moves = offsets(1).flat_map(|y| offsets(0).map(move |x| I64Vec2::new(x, y)));
         let free = moves.filter(|offset| !self.is_blocked(bounds.offset(*offset)));

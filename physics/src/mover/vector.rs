@@ -14,7 +14,7 @@ use crate::{
     body::{Extent, flag},
     position::{BITS, CELL},
     velocity::faded,
-    windows::{COLUMNS, ROWS},
+    windows::{COLUMNS, ROWS, Windows},
 };
 
 pub(super) const BLOCK: usize = 32;
@@ -66,9 +66,17 @@ impl Block {
     ) {
         self.load(simd, bodies);
         self.aim(step);
-        let windows = step.map.solid_windows();
+        let windows = step.terrain.map.solid_windows();
         for (window, byte) in self.window.iter_mut().zip(&self.window_byte) {
             *window = windows.load(*byte);
+        }
+        if let Some(shaped) = step.terrain.map.shaped_windows() {
+            self.decline_near(shaped);
+        }
+        if let Some(solids) = step.terrain.solids {
+            for (declined, body) in self.declined.iter_mut().zip(&*bodies) {
+                *declined |= u32::from(solids.are_near(body.bounds()));
+            }
         }
         self.collide();
         self.slow_down(step.rate.dt());
@@ -112,7 +120,7 @@ impl Block {
     /// Works out each body's move, and the window that holds its box before and after.
     #[inline(always)]
     fn aim(&mut self, step: &Step<'_>) {
-        let (dt, layout) = (step.rate.dt(), step.map.solid_windows().layout());
+        let (dt, layout) = (step.rate.dt(), step.terrain.map.solid_windows().layout());
         for lane in 0..BLOCK {
             let speed = |column: usize| f32::from_bits(self.velocity[column][lane]);
             let pull = 0.5 * f32::from_bits(self.shape[1][lane]) * dt;
@@ -133,8 +141,23 @@ impl Block {
                 (y.step as u32, y.first as u32, y.last as u32);
             let unconverted =
                 (self.kept[0][lane] | self.kept[1][lane] | self.kept[2][lane] | self.kept[3][lane]) >> 31;
-            self.declined[lane] =
-                u32::from(!(x.fits & y.fits)) | unconverted | self.shape[0][lane] & flag::POINT;
+            self.declined[lane] = u32::from(!(x.fits & y.fits))
+                | unconverted
+                | self.shape[0][lane] & (flag::POINT | flag::ON_SLOPE);
+        }
+    }
+
+    /// Declines each body with one of these cells on its way, or in the row below, where it might follow a slope down.
+    #[inline(always)]
+    fn decline_near(&mut self, cells: &Windows) {
+        for lane in 0..BLOCK {
+            let far_edge = |axis: usize| {
+                (self.edges[2 * axis + 1][lane] as i32).wrapping_add((self.step[axis][lane] as i32).max(0))
+            };
+            let bottom = far_edge(1).wrapping_add(CELL as i32);
+            let window = cells.load(self.window_byte[lane]).wrapping_shr(self.window_shift[lane]);
+            self.declined[lane] |=
+                window & columns(0, far_edge(0), 0) & rows(0, bottom, 0) | u32::from(bottom >= ROWS << BITS);
         }
     }
 

@@ -1,0 +1,200 @@
+//! Seeded random worlds, checked by geometry written apart from the mover's. `f64` holds every position exactly.
+
+use glam::{DVec2, IVec2, Vec2, ivec2, vec2};
+use hecs::Entity;
+use quadrille_ecs::{Controller, Game, Input, Rng, TickRate};
+use quadrille_physics::*;
+
+use crate::support::*;
+
+const SIDE: i32 = 24;
+
+fn random_map(rng: &mut Rng, letters: &str) -> TileMap {
+    let (letters, density): (Vec<_>, _) = (letters.chars().collect(), rng.float(0.02..0.25));
+    let mut map = TileMap::new(SIDE as u32, SIDE as u32).unwrap();
+    for cell in (0..SIDE * SIDE).map(|at| ivec2(at % SIDE, at / SIDE)) {
+        if rng.chance(density) {
+            map.set(cell, Tile::new(shape(*rng.pick(&letters).unwrap()))).unwrap();
+        }
+    }
+    map
+}
+
+fn random_speed(rng: &mut Rng) -> Vec2 {
+    let limit = *rng.pick(&[0.0, 2.0, 10.0, 10.0, 50.0, 62.0, 400.0, 9000.0]).unwrap();
+    vec2(rng.float(-limit..limit), rng.float(-limit..limit))
+}
+
+fn random_body(rng: &mut Rng) -> Body {
+    // Whole and half cells often, as that is where edges meet exactly.
+    let mut length = |limit: f32| match rng.float(0.0..limit) {
+        cells if rng.chance(0.3) => (cells * 2.0).round() / 2.0,
+        cells => cells,
+    };
+    let body = Body::at(vec2(length(SIDE as f32), length(SIDE as f32))).pivot(length(1.0), length(1.0));
+    let body = body.sized(length(1.5), length(2.0)).gravity(length(100.0)).moving(random_speed(rng));
+    match rng.int(0..10) {
+        0 => body.sized(rng.float(0.0..5.0), rng.float(0.0..8.0)),
+        1 | 2 => body.friction(Friction::half_life(rng.float(0.0..1.0)), Friction::BASE),
+        _ => body,
+    }
+}
+
+fn stir(tick: &mut quadrille_ecs::Tick) {
+    for (body, pad) in tick.world.query_mut::<(&mut Body, Option<&mut Controller>)>().without::<&Solid>() {
+        match tick.rng.int(0..24) {
+            0 | 1 => body.set_speed(random_speed(&mut tick.rng)),
+            2 => body.bump(random_speed(&mut tick.rng)),
+            3 => body.drop_through(),
+            4 => pad
+                .into_iter()
+                .for_each(|pad| pad.set(Input::default().with_stick(random_speed(&mut tick.rng)))),
+            _ => {}
+        }
+    }
+    for body in tick.world.query_mut::<&mut Body>().with::<&Solid>() {
+        if tick.rng.chance(0.1) {
+            let home = (Vec2::splat(SIDE as f32 / 2.0) - body.position().to_vec2()) * 2.0;
+            body.set_speed(home + random_speed(&mut tick.rng).clamp_length_max(300.0));
+        }
+    }
+}
+
+/// A map of `letters` with 150 bodies, and as many solids as asked.
+fn random_game(seed: u64, letters: &str, solids: u32, mover: Mover) -> Game {
+    let rng = &mut Rng::new(seed);
+    let mut map = random_map(rng, letters);
+    if seed % 4 == 3 {
+        map.set_edges(Edges { left: false, top: false, ..Edges::SOLID });
+    }
+    let rate = TickRate::new(*rng.pick(&[30, 60, 60, 144]).unwrap()).unwrap();
+    let mut game = Game::builder().seed(seed).rate(rate).build((mover, map));
+    for _ in 0..130 {
+        game.spawn((random_body(rng),));
+    }
+    if letters != "#" {
+        for _ in 0..7 {
+            game.spawn((random_body(rng), Bounce::new(rng.float(0.0..1.0))));
+            game.spawn((random_body(rng), TopDown::default(), Controller::default()));
+            game.spawn((random_body(rng), Platformer::default(), Controller::default()));
+        }
+    }
+    for _ in 0..solids {
+        let block = random_body(rng).sized(rng.float(0.1..5.0), rng.float(0.1..3.0)).gravity(0.0).ghost();
+        game.spawn((block, if rng.chance(0.25) { Solid::ONE_WAY } else { Solid::default() }));
+    }
+    game.on_fixed(stir);
+    game
+}
+
+fn corners(bounds: Bounds) -> (DVec2, DVec2) {
+    (bounds.min().to_dvec2(), bounds.max().to_dvec2())
+}
+
+fn is_in_tile(map: &TileMap, (min, max): (DVec2, DVec2)) -> bool {
+    let (first, last) = (min.floor().as_ivec2(), max.ceil().as_ivec2());
+    let cells = (first.y..last.y).flat_map(|y| (first.x..last.x).map(move |x| IVec2::new(x, y)));
+    cells.into_iter().any(|cell| {
+        let (left, right) = match map.get(cell).shape() {
+            Shape::Solid => (1.0, 1.0),
+            Shape::Slope(Slope::Up) => (0.0, 1.0),
+            Shape::Slope(Slope::Down) => (1.0, 0.0),
+            Shape::Slope(Slope::UpLow) => (0.0, 0.5),
+            Shape::Slope(Slope::UpHigh) => (0.5, 1.0),
+            Shape::Slope(Slope::DownHigh) => (1.0, 0.5),
+            Shape::Slope(_) => (0.5, 0.0),
+            _ => return false,
+        };
+        let height = |x: f64| left + (right - left) * (x - f64::from(cell.x)).clamp(0.0, 1.0);
+        max.y > f64::from(cell.y + 1) - height(min.x).max(height(max.x))
+    })
+}
+
+fn bodies(game: &Game) -> Vec<(Entity, Body)> {
+    game.world().query::<(Entity, &Body)>().without::<&Solid>().iter().map(|(e, body)| (e, *body)).collect()
+}
+
+#[test]
+fn a_box_never_ends_in_a_wall_or_passes_one() {
+    let mut contacts = 0;
+    for seed in 0..40 {
+        let mut game = random_game(seed, "#", 0, Mover::default());
+        let map = game.resources().get::<TileMap>().clone();
+        for _ in 0..40 {
+            game.tick();
+            for (_, body) in bodies(&game).into_iter().filter(|(_, body)| !body.is_crushed()) {
+                let (min, max) = corners(body.bounds());
+                let moved = body.position().to_dvec2() - body.previous_position().to_dvec2();
+                let (old_min, old_max) = (min - moved, max - moved);
+                let (turn_min, turn_max) = (min - moved * DVec2::Y, max - moved * DVec2::Y);
+                let legs =
+                    [(old_min.min(turn_min), old_max.max(turn_max)), (turn_min.min(min), turn_max.max(max))];
+                assert!(!legs.into_iter().any(|leg| is_in_tile(&map, leg)), "seed {seed}: {body:?}");
+                contacts += u32::from(body.on_wall().is_some());
+            }
+        }
+    }
+    assert!(contacts > 10_000, "{contacts}");
+}
+
+#[test]
+fn no_body_ends_inside_anything_solid_unless_its_crush_was_reported() {
+    let (mut crushed, mut free) = (0, 0);
+    for seed in 0..60 {
+        let mut game = random_game(seed, r"###-H/\abcd", seed as u32 % 9, Mover::default());
+        log_crushes(&mut game);
+        let (map, mut reported) = (game.resources().get::<TileMap>().clone(), Vec::new());
+        for _ in 0..50 {
+            game.tick();
+            game.edit(|tick| reported.append(&mut tick.resources.get_mut()));
+            reported.retain(|entity| body(&game, *entity).is_crushed());
+            let mut solids = game.world().query::<(&Body, &Solid)>();
+            let solids: Vec<_> =
+                solids.iter().filter(|s| *s.1 != Solid::ONE_WAY).map(|s| s.0.bounds()).collect();
+            for (entity, body) in bodies(&game) {
+                let inside = is_in_tile(&map, corners(body.bounds()))
+                    || solids.iter().any(|s| s.overlaps(body.bounds()));
+                assert!(!inside || reported.contains(&entity), "seed {seed}: {body:?}");
+                *(if inside { &mut crushed } else { &mut free }) += 1;
+            }
+        }
+    }
+    assert!(crushed > 100 && free > 10 * crushed, "{crushed} {free}");
+}
+
+#[test]
+fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
+    for seed in 0..36 {
+        let (letters, solids) = [("#", 0), (r"#######-H/\abcd", 0), (r"###-/\", 3)][seed as usize % 3];
+        let mut games: Vec<_> = InstructionSet::available()
+            .map(|set| (set, random_game(seed, letters, solids, Mover::using(set))))
+            .collect();
+        for tick in 0..50 {
+            games.iter_mut().for_each(|(_, game)| game.tick());
+            let (scalar, expected) = (&games[0].1, games[0].1.checksum().unwrap());
+            for (set, game) in &games[1..] {
+                let difference = || game.compare(&scalar.snapshot().unwrap(), &game.snapshot().unwrap());
+                assert_eq!(
+                    game.checksum().unwrap(),
+                    expected,
+                    "{set:?}, seed {seed}, tick {tick}: {:?}",
+                    difference()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn all_of_it_survives_a_snapshot() {
+    for seed in 0..8 {
+        let mut game = random_game(seed, r"###-H/\abcd", 5, Mover::default());
+        run(&mut game, 15);
+        let saved = game.snapshot().unwrap();
+        run(&mut game, 15);
+        let expected = game.checksum().unwrap();
+        game.restore(&saved).unwrap();
+        run(&mut game, 15);
+        assert_eq!(game.checksum().unwrap(), expected);
+    }
+}
