@@ -8,8 +8,9 @@ pub use crate::{
     CollisionLayers, Controller, Cooldowns, Cosmetic, CurrentLevel, Damaged, DeviceInput, Devices, Died,
     Disk, Effects, Embedded, Error, Follow, Frame, Friction, Game, GameCamera, HitStop, Input, InputSource,
     Jolt, Key, Level, Levels, Life, Object, Observation, OverlapEnded, OverlapStarted, Overlaps, Parent,
-    Picture, Platformer, Plugin, Position, Project, Rgba, Runner, Script, Shape, SlowMotion, Smoothing,
-    Solid, Sprite, Stage, Tick, TickRate, Tile, TileMap, TileRules, TimeToLive, TopDown, Visuals, actions,
+    Picture, Platformer, Plugin, Position, Project, Projectile, ProjectileHit, Ray, Rgba, Runner, Script,
+    Shape, SlowMotion, Smoothing, Solid, Sprite, Stage, Target, Tick, TickRate, Tile, TileMap, TileRules,
+    TimeToLive, TopDown, Visuals, actions,
 };
 #[cfg(feature = "macroquad")]
 pub use crate::{App, Canvas, DebugOverlay, GameDrawing, Space, TextStyle};

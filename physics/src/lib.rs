@@ -10,6 +10,7 @@ mod overlaps;
 mod parent;
 mod plugin;
 mod position;
+mod rays;
 mod tile;
 mod tile_map;
 mod velocity;
@@ -22,6 +23,7 @@ pub use mover::{Bounce, Crushed, InstructionSet, Mover, PointHooks, Solid, Subst
 pub use overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
 pub use parent::Parent;
 pub use position::Position;
+pub use rays::{Hit, Projectile, ProjectileHit, Ray, Target};
 pub use tile::{Shape, Slope, Tile};
 pub use tile_map::{Edges, TileMap, TileMapError};
 pub use velocity::{Friction, Velocities};

@@ -121,6 +121,10 @@ impl TileMap {
         self.0.size
     }
 
+    pub(crate) fn edges(&self) -> Edges {
+        self.0.edges
+    }
+
     /// Chooses what lies outside.
     pub fn set_edges(&mut self, edges: Edges) {
         let grid = Arc::make_mut(&mut self.0);

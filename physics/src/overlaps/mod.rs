@@ -17,7 +17,9 @@ use hecs::{Entity, Query, World};
 use quadrille_ecs::{Game, Rng, Stage, Tick};
 use serde::{Serialize, Serializer};
 
-use self::{buckets::Scratch, changes::Changes, index::Index, pairs::Pairs};
+pub(crate) use self::index::{Entry, Index};
+use self::{buckets::Scratch, changes::Changes, pairs::Pairs};
+use crate::{Projectile, ProjectileHit, rays};
 
 /// The resource that knows where each [`Collider`] is and which of them overlap.
 ///
@@ -57,6 +59,10 @@ impl Overlaps {
     /// Looks at a world's colliders afresh. A game does this itself; call it in a loop of your own.
     pub fn update(&mut self, world: &mut World) {
         self.index.rebuild(world);
+        self.pair_up();
+    }
+
+    pub(crate) fn pair_up(&mut self) {
         self.pairs.find(&self.index);
         self.changes.update(&self.index, &self.pairs.sorted);
     }
@@ -159,13 +165,15 @@ impl fmt::Debug for Overlaps {
 pub(crate) fn install(game: &mut Game) {
     game.insert_resource(Overlaps::default()).register_large(Overlaps::heap_bytes);
     game.register::<Collider>().register::<OverlapStarted>().register::<OverlapEnded>();
+    game.register::<Projectile>().register::<ProjectileHit>();
     game.on_fixed(find_overlaps).in_stage(Stage::Physics);
+    game.on_fixed(rays::destroy_spent).in_stage(Stage::Last);
 }
 
 fn find_overlaps(tick: &mut Tick) {
     let rate = tick.rate();
     let mut overlaps = tick.resources.get_mut::<Overlaps>();
-    overlaps.update(&mut tick.world);
+    overlaps.update_with_projectiles(&mut tick.world, &tick.resources.get(), |hit| tick.events.send(hit));
     overlaps.separate(&mut tick.world, rate);
     overlaps.ended().iter().for_each(|event| tick.events.send(*event));
     overlaps.started().iter().for_each(|event| tick.events.send(*event));

@@ -38,6 +38,10 @@ impl Scene {
         Self { rng, clusters, spread, lattice, sizes }
     }
 
+    pub(crate) fn off_lattice(self) -> Self {
+        Self { lattice: None, ..self }
+    }
+
     pub(crate) fn vector(&mut self, low: f32, high: f32) -> Vec2 {
         let vector = vec2(self.rng.float(low..high), self.rng.float(low..high));
         self.lattice.map_or(vector, |step| (vector / step).round() * step)
