@@ -1,0 +1,86 @@
+//! The benchmarks' command line.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use quadrille_benches::{Filter, Outcome, Rounds, Workload, benches, compare, table};
+
+/// Measures Quadrille beside its peers. Build with `--release`, and with `--features peers` for all of them.
+#[derive(Parser)]
+enum Command {
+    /// Times the implementations in interleaved rounds, and prints a table
+    Compare {
+        #[command(flatten)]
+        filter: Filter,
+        #[command(flatten)]
+        rounds: Rounds,
+        /// Prints a line of JSON for each result, in place of the table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Only runs steps, for a profiler. They are all inside the function `profiled_steps`
+    Profile {
+        /// The benchmark
+        #[arg(long, default_value = "swarm")]
+        bench: String,
+        /// The implementation
+        #[arg(long = "impl", default_value = "quadrille")]
+        implementation: String,
+        /// The entity count
+        #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1000..=10_000_000))]
+        entities: u32,
+        /// How many ticks or other steps
+        #[arg(long, alias = "ticks", default_value_t = 100)]
+        steps: u32,
+    },
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, and its times mean nothing; use --release");
+    }
+    match run(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
+    match command {
+        Command::Compare { filter, rounds, json } => {
+            for cases in filter.select(&benches())? {
+                print(&compare(&cases, rounds)?, json)?;
+            }
+        }
+        Command::Profile { bench, implementation, entities, steps } => {
+            let (entities, implementations) = (vec![entities as usize], vec![implementation]);
+            for case in (Filter { benches: vec![bench], entities, implementations })
+                .select(&benches())?
+                .iter()
+                .flatten()
+            {
+                let mut workload = case.build();
+                workload.check()?;
+                profiled_steps(&mut *workload, steps);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn print(outcomes: &[Outcome], json: bool) -> Result<(), serde_json::Error> {
+    if !json {
+        println!("{}", table(outcomes));
+        return Ok(());
+    }
+    outcomes.iter().try_for_each(|outcome| serde_json::to_string(outcome).map(|line| println!("{line}")))
+}
+
+#[inline(never)]
+fn profiled_steps(workload: &mut dyn Workload, steps: u32) {
+    (0..steps).for_each(|_| workload.step());
+}

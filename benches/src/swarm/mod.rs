@@ -1,0 +1,93 @@
+//! The swarm: bodies that walk, jump and get bumped on a map of platforms.
+
+mod engine;
+mod floor;
+mod on_hecs;
+mod plain;
+
+use std::ops::Range;
+
+use quadrille::glam::Vec2;
+
+use crate::{Bench, Workload, bench::Contender};
+
+/// The ticks that are measured. Before them the bodies are still falling from where they spawned, and long after they
+/// have sunk to the bottom of the map, so a fast implementation starts again when it gets to the end.
+const STEADY: Range<usize> = 60..280;
+
+pub(crate) fn bench() -> Bench {
+    let contenders = vec![
+        contender("quadrille", engine::boxes),
+        contender("quadrille-64-archetypes", |count| engine::Engine::new(engine::spread(count, 64)))
+            .only_at(10_000..=100_000),
+        contender("quadrille-tenth-fast", engine::tenth_fast).only_at(10_000..=100_000),
+        contender("quadrille-point", engine::points),
+        contender("hecs", on_hecs::OnHecs::new),
+        Contender::new("floor", floor::Floor::new),
+    ];
+    Bench { name: "swarm", counts: &[1000, 10_000, 100_000, 1_000_000], contenders }
+}
+
+/// The swarm on some engine.
+trait Swarm {
+    fn tick(&mut self);
+
+    /// Where each body is, in cells, and whether it is on the ground. The order never changes.
+    fn bodies(&mut self) -> Vec<(Vec2, bool)>;
+
+    /// Checks what a variant adds to the workload.
+    fn check_extras(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+fn contender<S: Swarm + 'static>(name: &'static str, build: fn(usize) -> S) -> Contender {
+    Contender::new(name, move |count| Steady::new(build, count))
+}
+
+struct Steady<S> {
+    swarm: S,
+    ticks: usize,
+    count: usize,
+    build: fn(usize) -> S,
+}
+
+impl<S: Swarm> Steady<S> {
+    fn new(build: fn(usize) -> S, count: usize) -> Self {
+        let mut steady = Self { swarm: build(count), ticks: 0, count, build };
+        (0..STEADY.start).for_each(|_| steady.step());
+        steady
+    }
+}
+
+impl<S: Swarm> Workload for Steady<S> {
+    fn prepare(&mut self) {
+        if self.ticks >= STEADY.end {
+            *self = Self::new(self.build, self.count);
+        }
+    }
+
+    fn step(&mut self) {
+        self.swarm.tick();
+        self.ticks += 1;
+    }
+
+    fn check(&mut self) -> Result<(), String> {
+        // A small swarm is watched for longer, so that the shares are as sure as a large one's.
+        let ticks = 20_000_usize.div_ceil(self.count);
+        let (mut before, mut moved, mut grounded) = (self.swarm.bodies(), 0, 0);
+        for _ in 0..ticks {
+            self.step();
+            let after = self.swarm.bodies();
+            moved += before.iter().zip(&after).filter(|(before, after)| before.0 != after.0).count();
+            grounded += after.iter().filter(|(_, grounded)| *grounded).count();
+            before = after;
+        }
+        let [moved, grounded] =
+            [moved, grounded].map(|bodies| 100.0 * bodies as f64 / (ticks * before.len()) as f64);
+        if moved > 99.0 && (9.0..=20.0).contains(&grounded) {
+            return self.swarm.check_extras();
+        }
+        Err(format!("{moved:.1}% move and {grounded:.1}% are grounded, where over 99% and 9 to 20% should"))
+    }
+}
