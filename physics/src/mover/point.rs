@@ -26,6 +26,8 @@ pub struct Substep<'a> {
     /// The tile map.
     pub map: &'a TileMap,
     contacts: u32,
+    /// A later substep can carry it off the floor that it landed on.
+    landed_in: Option<IVec2>,
 }
 
 impl Substep<'_> {
@@ -58,7 +60,7 @@ impl Substep<'_> {
     #[inline]
     pub fn land(&mut self) {
         (self.ratio.y, self.speed.y, self.bump.y) = (1.0, 0.0, 0.0);
-        self.contacts |= flag::GROUND;
+        self.landed_in = Some(self.cell);
     }
 
     #[inline]
@@ -136,8 +138,15 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     let substeps = exact as i32 + i32::from((exact as i32 as f32) < exact);
     let (start, added, seconds) = (body.position(), extras.added_speed(), step.rate.dt() / substeps as f32);
     let (speed, bump) = (body.speed(), body.bump_speed());
-    let mut point =
-        Substep { cell: start.cell(), ratio: start.ratio(), speed, bump, map: step.terrain.map, contacts: 0 };
+    let mut point = Substep {
+        cell: start.cell(),
+        ratio: start.ratio(),
+        speed,
+        bump,
+        map: step.terrain.map,
+        contacts: 0,
+        landed_in: None,
+    };
     for _ in 0..substeps {
         for axis in [0, 1] {
             let speed = point.speed[axis] + point.bump[axis] + added[axis];
@@ -155,8 +164,8 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     (body.0.speed, body.0.bump) = (point.speed.into(), point.bump.into());
     extras.fade(body, step.rate);
     let stands = body.0.speed[1] == 0.0 && i64::from(ratio[1]) == CELL && !body.has(flag::GHOST);
-    let grounded = stands && (point.contacts & flag::GROUND != 0 || point.is_solid(IVec2::Y));
-    let contacts = point.contacts & !flag::GROUND | if grounded { flag::GROUND } else { 0 };
+    let grounded = stands && (point.landed_in == Some(point.cell) || point.is_solid(IVec2::Y));
+    let contacts = point.contacts | if grounded { flag::GROUND } else { 0 };
     body.0.flags = body.0.flags & !flag::PER_MOVE | contacts;
     body.0.speed[1] += if grounded { 0.0 } else { body.0.gravity * step.rate.dt() };
 }
