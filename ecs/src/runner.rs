@@ -1,5 +1,8 @@
 use crate::{Clock, Game, Scenes, game::Transition, scenes::SceneChange};
 
+/// Seconds past which [`Runner::run_for`] counts from 0 again, well before the clock's nanoseconds run out.
+const MAX_TIMESTAMP: f64 = 4e9;
+
 /// Owns the clock and the stack of scenes, and runs a frame for each timestamp. It needs no window.
 ///
 /// ```
@@ -22,6 +25,8 @@ pub struct Runner {
 enum State {
     Running,
     Stopped,
+    /// Stopped because the last scene has exited.
+    Ended,
     Restarting,
 }
 
@@ -38,14 +43,14 @@ impl Runner {
     /// Runs one frame at `timestamp` seconds. The first, and the first after a stop, has no length.
     pub fn frame(&mut self, timestamp: f64) {
         self.now = Some(timestamp).filter(|now| now.is_finite()).or(self.now);
-        match std::mem::replace(&mut self.state, State::Running) {
-            State::Stopped => return self.state = State::Stopped,
+        match self.state {
+            State::Stopped | State::Ended => return,
             State::Restarting => self.clock.begin(timestamp),
             State::Running => {}
         }
+        self.state = State::Running;
         self.clock.hold_rate(self.top.rate());
-        self.clock.set_pace(self.top.pace().into());
-        self.clock.advance(timestamp);
+        self.clock.advance_at_pace(timestamp, |real_dt| self.top.advance_pace(real_dt));
         for game in &mut self.covered {
             game.run_frame(&mut self.clock, &mut self.scenes, true);
         }
@@ -55,7 +60,7 @@ impl Runner {
 
     /// Runs one frame that lasts `seconds`, for tests and for games with no window.
     pub fn run_for(&mut self, seconds: f64) {
-        let now = self.now.unwrap_or(0.0);
+        let now = self.now.filter(|now| now.abs() < MAX_TIMESTAMP).unwrap_or(0.0);
         if self.state == State::Restarting {
             self.clock.begin(now);
             self.state = State::Running;
@@ -68,6 +73,11 @@ impl Runner {
         // Changes that these hooks ask for wait a frame, so scenes that replace each other cannot hang it.
         for change in std::mem::take(&mut self.scenes.changes) {
             match change {
+                SceneChange::Push(game) | SceneChange::Replace(game) if self.state == State::Ended => {
+                    (self.top, self.state) = (*game, State::Running);
+                    self.enter();
+                }
+                SceneChange::Pop if self.state == State::Ended => {}
                 SceneChange::Push(game) => {
                     self.covered.push(std::mem::replace(&mut self.top, *game));
                     self.enter();
@@ -81,7 +91,7 @@ impl Runner {
                     self.top.transition(Transition::Exit, &mut self.clock, &mut self.scenes);
                     match self.covered.pop() {
                         Some(game) => self.top = game,
-                        None => self.stop(),
+                        None => self.state = State::Ended,
                     }
                     self.clock.adopt(self.top.rate(), self.top.time().alpha);
                 }
@@ -97,20 +107,24 @@ impl Runner {
 
     /// Makes frames do nothing at all, until [`start`](Self::start).
     pub fn stop(&mut self) {
-        self.state = State::Stopped;
+        if !self.is_stopped() {
+            self.state = State::Stopped;
+        }
     }
 
-    /// Ends a stop, unpaused and with no spike for the time that passed.
+    /// Ends a stop, unpaused and with no spike for the time that passed. A last scene that has exited enters again.
     pub fn start(&mut self) {
         if self.is_stopped() {
-            self.state = State::Restarting;
             self.clock.resume();
+            if std::mem::replace(&mut self.state, State::Restarting) == State::Ended {
+                self.enter();
+            }
         }
     }
 
     /// Whether it is stopped.
     pub fn is_stopped(&self) -> bool {
-        self.state == State::Stopped
+        matches!(self.state, State::Stopped | State::Ended)
     }
 
     /// The clock.

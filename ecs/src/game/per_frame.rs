@@ -12,8 +12,8 @@ pub(crate) enum Transition {
 }
 
 impl Game {
-    pub(crate) fn pace(&self) -> f32 {
-        self.pace.speed()
+    pub(crate) fn advance_pace(&mut self, real_dt: f32) -> f32 {
+        self.pace.advance(real_dt)
     }
 
     pub(crate) fn run_frame(&mut self, clock: &mut Clock, scenes: &mut Scenes, covered: bool) {
@@ -34,7 +34,6 @@ impl Game {
             self.run_phase(phase, clock, scenes);
         }
         if !paused {
-            self.pace.advance(self.time.real_dt);
             self.dispose();
         }
         self.read_pace_events();

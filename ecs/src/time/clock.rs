@@ -171,6 +171,11 @@ impl Clock {
     ///
     /// A timestamp that went back, or is not finite, gives a frame of no length.
     pub fn advance(&mut self, timestamp: f64) {
+        self.advance_at_pace(timestamp, |_| 1.0);
+    }
+
+    /// Unless paused, `pace` gets the frame's real seconds and gives a further factor on the scale.
+    pub(crate) fn advance_at_pace(&mut self, timestamp: f64, pace: impl FnOnce(f32) -> f32) {
         let step = self.queued_step.take().filter(|_| self.paused);
         self.advancing = !self.paused || step.is_some();
         let now = nanos(timestamp);
@@ -185,6 +190,9 @@ impl Clock {
         self.real_elapsed += self.real_dt;
         self.frame_count += 1;
         self.sample_fps();
+        if !self.paused {
+            self.pace = pace(self.real_dt() as f32).into();
+        }
         let scaled = ((self.real_dt * self.hz()) as f64 * self.scale * self.pace).round() as i64;
         self.accumulate(if self.paused { step.unwrap_or(0) } else { scaled });
     }
@@ -327,10 +335,6 @@ impl Clock {
     /// How far time has gone from the last tick toward the next, in `0.0..1.0`.
     pub fn alpha(&self) -> f32 {
         ((self.accumulator as f64 / PERIOD as f64) as f32).clamp(0.0, 1.0_f32.next_down())
-    }
-
-    pub(crate) fn set_pace(&mut self, pace: f64) {
-        self.pace = pace;
     }
 
     /// Hands the clock to a scene, which resumes at the alpha that it was last drawn with.

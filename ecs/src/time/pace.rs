@@ -5,6 +5,8 @@ use crate::{Name, math};
 /// How fast the speed closes on its target, per real second.
 const EASING: f32 = 15.0;
 const HIT_STOP_SPEED: f32 = 0.02;
+/// An effect with fewer seconds left than this has only rounding errors to go.
+const SPENT: f32 = 1e-6;
 
 /// An event that slows the game for a while. Several with different names multiply.
 ///
@@ -76,16 +78,28 @@ impl Pace {
         self.stopped_for = self.stopped_for.max(seconds);
     }
 
-    pub(crate) fn advance(&mut self, real_dt: f32) {
-        self.stopped_for = (self.stopped_for - real_dt).max(0.0);
-        self.slowdowns.retain(|slow| slow.seconds > 0.0);
-        let target: f32 = self.slowdowns.iter().map(|slow| slow.speed).product();
-        self.slowdowns.iter_mut().for_each(|slow| slow.seconds -= real_dt);
-        let gap = (self.eased - target) * math::exp(-EASING * real_dt);
-        self.eased = if gap.abs() < 1e-3 { target } else { target + gap };
+    /// Lets real time pass, and returns the mean speed over it. Each effect counts for just its part of the frame,
+    /// so it takes as much game time at any frame rate.
+    pub(crate) fn advance(&mut self, real_dt: f32) -> f32 {
+        let (mut left, mut game_time) = (real_dt, 0.0);
+        while left > 0.0 {
+            self.slowdowns.retain(|slow| slow.seconds > SPENT);
+            let stopped = self.stopped_for > SPENT;
+            let ends = self.slowdowns.iter().map(|slow| slow.seconds);
+            let span = ends.chain(stopped.then_some(self.stopped_for)).fold(left, f32::min);
+            game_time += self.ease(span) * if stopped { HIT_STOP_SPEED } else { 1.0 };
+            self.slowdowns.iter_mut().for_each(|slow| slow.seconds -= span);
+            self.stopped_for = (self.stopped_for - span).max(0.0);
+            left -= span;
+        }
+        if real_dt > 0.0 { (game_time / real_dt).clamp(0.0, 1.0) } else { self.eased }
     }
 
-    pub(crate) fn speed(&self) -> f32 {
-        if self.stopped_for > 1e-6 { self.eased * HIT_STOP_SPEED } else { self.eased }
+    /// Eases toward the product of the slowdowns, and returns the game time that passes meanwhile.
+    fn ease(&mut self, seconds: f32) -> f32 {
+        let target: f32 = self.slowdowns.iter().map(|slow| slow.speed).product();
+        let (gap, kept) = (self.eased - target, math::exp(-EASING * seconds));
+        self.eased = if (gap * kept).abs() < 1e-3 { target } else { target + gap * kept };
+        target * seconds + gap * (1.0 - kept) / EASING
     }
 }

@@ -41,7 +41,10 @@ impl SteadyTime {
             let predicted = last_steady + refresh.map_or(self.mean_delta, f64::recip);
             let error = timestamp - predicted;
             if error.abs() < HITCH {
-                steady = (predicted + 0.2 * (error - error.clamp(-NOISE, NOISE))).max(last_steady);
+                steady = predicted + 0.2 * (error - error.clamp(-NOISE, NOISE));
+            }
+            if timestamp >= last_read {
+                steady = steady.max(last_steady);
             }
         }
         self.last = Some((timestamp, steady));
