@@ -65,6 +65,12 @@ impl Tick {
         }
     }
 
+    /// Destroys what has an owner that was despawned directly, or was gone from the start.
+    pub(crate) fn destroy_orphans(&mut self) {
+        self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands));
+        self.apply_commands();
+    }
+
     /// How many ticks came before this one.
     pub fn number(&self) -> u64 {
         self.number

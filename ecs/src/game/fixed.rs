@@ -57,6 +57,7 @@ impl Game {
         }
         let last_stamp = first_stamp + STAMPS_PER_TICK - 1;
         sim.events.open(last_stamp..last_stamp);
+        sim.destroy_orphans();
         self.run_destroy_hooks();
         self.forward_events(true);
         self.sim.events.prune(first_stamp, first_stamp);
