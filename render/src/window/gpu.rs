@@ -1,6 +1,5 @@
 //! Drawing quads with one instanced call for each run on a page.
 
-use glam::{Vec2, vec2};
 use macroquad::{
     miniquad::{
         Backend, Bindings, BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource,
@@ -8,11 +7,11 @@ use macroquad::{
         ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType, UniformsSource,
         VertexAttribute, VertexFormat, VertexStep,
     },
-    models::{Mesh, Vertex, draw_mesh},
     texture::{FilterMode, Texture2D},
     window::get_internal_gl,
 };
 
+use super::meshes::Meshes;
 use crate::{
     Quad, Viewport,
     draw::{Art, Pages},
@@ -20,8 +19,8 @@ use crate::{
 
 /// The quads in one upload: few enough to still be in the cache when the driver copies them.
 const BATCH: usize = 8192;
-const CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-const INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
+pub(super) const CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+pub(super) const INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 
 const VERTEX: &str = "#version 100
 attribute vec2 unit;
@@ -70,11 +69,25 @@ fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
     work(gl.quad_context)
 }
 
+pub(super) fn blended() -> PipelineParams {
+    let over = |source| {
+        Some(BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)))
+    };
+    let (color_blend, alpha_blend) =
+        (over(BlendFactor::Value(BlendValue::SourceAlpha)), over(BlendFactor::One));
+    PipelineParams { color_blend, alpha_blend, ..Default::default() }
+}
+
 pub(super) struct Gpu {
-    /// Absent on OpenGL 2 and Metal, where quads go through macroquad's own batches.
-    instancing: Option<Instancing>,
+    path: Path,
     pages: Vec<Texture2D>,
     blank: Texture2D,
+}
+
+enum Path {
+    Instanced(Instancing),
+    /// For OpenGL 2 and Metal.
+    Meshes(Meshes),
 }
 
 struct Instancing {
@@ -88,11 +101,18 @@ struct Instancing {
 impl Gpu {
     pub(super) fn new() -> Self {
         let blank = Texture2D::from_rgba8(1, 1, &[255; 4]);
-        Self { instancing: with_context(Instancing::new), pages: Vec::new(), blank }
+        let meshes = || Path::Meshes(Meshes::new(with_context(|gl| gl.info().backend)));
+        Self {
+            path: with_context(Instancing::new).map_or_else(meshes, Path::Instanced),
+            pages: Vec::new(),
+            blank,
+        }
     }
 
     pub(super) fn next_frame(&mut self) {
-        self.instancing.iter_mut().for_each(|instancing| instancing.used = 0);
+        if let Path::Instanced(instancing) = &mut self.path {
+            instancing.used = 0;
+        }
     }
 
     pub(super) fn upload(&mut self, pages: &mut Pages) {
@@ -122,9 +142,9 @@ impl Gpu {
             let count = if self.pages.len() > 1 { batch.iter().position(elsewhere) } else { None }
                 .unwrap_or(batch.len());
             let page = self.pages.get(first.art.page as usize).unwrap_or(&self.blank);
-            match &mut self.instancing {
-                Some(instancing) => instancing.draw(&batch[..count], page, viewport),
-                None => draw_as_meshes(&batch[..count], page, viewport),
+            match &mut self.path {
+                Path::Instanced(instancing) => instancing.draw(&batch[..count], page, viewport),
+                Path::Meshes(meshes) => meshes.draw(&batch[..count], page, viewport),
             }
             quads = &quads[count..];
         }
@@ -153,17 +173,7 @@ impl Instancing {
             BufferLayout::default(),
             BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() },
         ];
-        let over = |source| {
-            BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha))
-        };
-        let (color_blend, alpha_blend) =
-            (Some(over(BlendFactor::Value(BlendValue::SourceAlpha))), Some(over(BlendFactor::One)));
-        let pipeline = gl.new_pipeline(
-            &layouts,
-            &attributes,
-            shader,
-            PipelineParams { color_blend, alpha_blend, ..Default::default() },
-        );
+        let pipeline = gl.new_pipeline(&layouts, &attributes, shader, blended());
         let corners =
             gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&CORNERS));
         let index_buffer =
@@ -199,30 +209,4 @@ impl Instancing {
             gl.end_render_pass();
         });
     }
-}
-
-/// Slower, and a blink only tints.
-fn draw_as_meshes(quads: &[Quad], page: &Texture2D, viewport: &Viewport) {
-    /// macroquad cuts a larger mesh short.
-    const MESH_QUADS: usize = 800;
-    macroquad::camera::push_camera_state();
-    super::set_space(viewport, viewport.size / 2.0, 1.0);
-    for run in quads
-        .chunk_by(|a, b| (a.art.size[0] == 0) == (b.art.size[0] == 0))
-        .flat_map(|run| run.chunks(MESH_QUADS))
-    {
-        let vertex = |quad: &Quad, [x, y]: [f32; 2]| {
-            let at = quad.corner() + Vec2::from(quad.across) * x + Vec2::from(quad.down) * y;
-            let texel =
-                Vec2::from(quad.art.corner.map(f32::from)) + 0.01 + (quad.art.pixels() - 0.02) * vec2(x, y);
-            let color = quad.tint.lerp(quad.flood, f32::from(quad.flood.0[3]) / 255.0);
-            Vertex::new2(at.extend(0.0), texel / page.size(), color.into())
-        };
-        draw_mesh(&Mesh {
-            vertices: run.iter().flat_map(|quad| CORNERS.map(|corner| vertex(quad, corner))).collect(),
-            indices: (0..run.len() as u16).flat_map(|quad| INDICES.map(|index| 4 * quad + index)).collect(),
-            texture: (run[0].art.size[0] != 0).then(|| page.clone()),
-        });
-    }
-    macroquad::camera::pop_camera_state();
 }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod gpu;
+mod meshes;
 mod overlay;
 mod pump;
 mod text;
