@@ -19,7 +19,7 @@ use crate::{Atlas, Sprite};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Animation {
-    /// 1 is the clip's own pace.
+    /// 1 is the clip's own pace; from 0 to 1,000.
     pub speed: f32,
     clip: Option<Name>,
     seconds: f64,
@@ -60,7 +60,7 @@ pub(crate) fn animate(frame: &mut Frame<'_>) {
         let Some((name, clip)) = sprite.clip.and_then(|name| Some((name, atlas.clips.get(&name)?))) else {
             continue;
         };
-        animation.seconds += f64::from((dt * animation.speed).max(0.0));
+        animation.seconds += f64::from((dt * animation.speed.clamp(0.0, 1000.0)).max(0.0));
         let (showing, rounds) = clip.frame_at(animation.seconds);
         sprite.frame = showing;
         if std::mem::replace(&mut animation.rounds, rounds) < rounds {

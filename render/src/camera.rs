@@ -5,7 +5,7 @@ use quadrille_physics::{Body, Bounds, Position};
 
 use crate::{
     Rgba, Scaling, Smoother, Viewport,
-    effects::{Tremor, decay},
+    effects::{MAX_CELLS, Tremor, decay},
 };
 
 const BUMP_HALF_LIFE: f32 = 0.06;
@@ -71,7 +71,7 @@ pub struct GameCamera {
     pub dead_zone: Vec2,
     /// The seconds in which it closes half the gap to its target; 0 locks on. 0.08.
     pub half_life: f32,
-    /// It shows nothing outside these, and centers them where they are smaller than the view. A level sets them.
+    /// Only a jolt shows what is outside these. Where they are smaller than the view it centers them. A level sets them.
     pub bounds: Option<Bounds>,
     /// What lies behind everything, unless the level has its own. With `None` the scenes underneath show through.
     pub background: Option<Rgba>,
@@ -205,7 +205,9 @@ pub(crate) fn move_camera(frame: &mut Frame<'_>) {
     for jolt in frame.events.read::<Jolt>() {
         match jolt {
             Jolt::Shake { cells, seconds } => camera.shake.start(cells, seconds),
-            Jolt::Bump(cells) if cells.is_finite() => camera.bump += cells,
+            Jolt::Bump(cells) if cells.is_finite() => {
+                camera.bump = (camera.bump + cells).clamp(Vec2::splat(-MAX_CELLS), Vec2::splat(MAX_CELLS))
+            }
             Jolt::Bump(_) => {}
         }
     }

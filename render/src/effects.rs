@@ -5,6 +5,9 @@ use crate::Rgba;
 
 const SQUASH_HALF_LIFE: f32 = 0.06;
 const BLINK_HALF_LIFE: f32 = 0.05;
+/// Shakes and bumps are cut to this, and shakes and particles to the next, so that none outlasts its cause for good.
+pub(crate) const MAX_CELLS: f32 = 1024.0;
+pub(crate) const MAX_SECONDS: f32 = 60.0;
 
 /// The share of something that is left after `seconds`.
 pub(crate) fn decay(seconds: f32, half_life: f32) -> f32 {
@@ -23,7 +26,7 @@ impl Tremor {
     /// A weaker one does not cut a stronger one short.
     pub(crate) fn start(&mut self, cells: f32, seconds: f32) {
         if cells.is_finite() && cells >= self.strength() {
-            *self = Self { cells, seconds, age: 0.0 };
+            *self = Self { cells: cells.min(MAX_CELLS), seconds: seconds.clamp(0.0, MAX_SECONDS), age: 0.0 };
         }
     }
 
@@ -74,7 +77,7 @@ impl Effects {
         (self.blink, self.blink_left) = (color.into().0, 2.0);
     }
 
-    /// Trembles by up to `cells`, dying down over `seconds`.
+    /// Trembles by up to `cells`, dying down over `seconds`: at most a minute.
     pub fn shake(&mut self, cells: f32, seconds: f32) {
         self.shake.start(cells, seconds);
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use quadrille_ecs::{Cosmetic, Frame, Name, Rng, math};
 use quadrille_physics::Position;
 
-use crate::Rgba;
+use crate::{Rgba, effects::MAX_SECONDS};
 
 /// An event that throws out [`Particles`]. Send it from a tick or a frame.
 ///
@@ -57,7 +57,7 @@ impl Burst {
         Self { angle: angle - spread / 2.0..angle + spread / 2.0, ..self }
     }
 
-    /// Living this long.
+    /// Living this long: at most a minute.
     pub fn seconds(self, seconds: Range<f32>) -> Self {
         Self { seconds, ..self }
     }
@@ -157,7 +157,7 @@ impl Particles {
                 origin: at,
                 velocity,
                 age: 0.0,
-                seconds: self.rng.float(seconds.clone()),
+                seconds: self.rng.float(seconds.clone()).clamp(0.0, MAX_SECONDS),
                 look,
             });
         }

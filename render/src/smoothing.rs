@@ -3,9 +3,12 @@ use std::cell::RefCell;
 use glam::Vec2;
 use hecs::Entity;
 use quadrille_ecs::{Cosmetic, Frame, FrameTime, WorldView};
-use quadrille_physics::{Body, Position};
+use quadrille_physics::{Body, Position, Velocities};
 
 use crate::{Sprite, effects::decay};
+
+/// Exponential smoothing eases through at most this many ticks of a frame.
+const MAX_EASED_TICKS: u64 = 128;
 
 /// Where a body is drawn between two ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +60,9 @@ struct Trail {
     teleports: u16,
     frame: u64,
     tick: u64,
+    alpha: f32,
+    /// Whether a tick has tried the body's velocity since it was placed.
+    tried: bool,
     eased: Position,
     /// In cells a tick, at the previous position and at the current one.
     velocities: [Vec2; 2],
@@ -73,13 +79,17 @@ impl Smoother {
     pub fn position(&self, world: WorldView<'_>, entity: Entity, time: FrameTime) -> Option<Position> {
         let mut query = world.query_one::<(&Body, Option<&Sprite>)>(entity);
         let (body, sprite) = query.get().ok()?;
-        Some(body.position() + self.offset(entity, body, sprite.and_then(|sprite| sprite.smoothing), &time))
+        Some(
+            body.position()
+                + self.offset(world, entity, body, sprite.and_then(|sprite| sprite.smoothing), &time),
+        )
     }
 
     /// The cells from a body's position to where it is drawn.
     #[inline]
     pub(crate) fn offset(
         &self,
+        world: WorldView<'_>,
         entity: Entity,
         body: &Body,
         mode: Option<Smoothing>,
@@ -87,67 +97,82 @@ impl Smoother {
     ) -> Vec2 {
         match mode.unwrap_or(self.mode) {
             Smoothing::Linear => body.moved() * (time.alpha - 1.0),
-            mode => self.other_offset(entity, body, mode, time),
+            mode => self.other_offset(world, entity, body, mode, time),
         }
     }
 
-    fn other_offset(&self, entity: Entity, body: &Body, mode: Smoothing, time: &FrameTime) -> Vec2 {
+    fn other_offset(
+        &self,
+        world: WorldView<'_>,
+        entity: Entity,
+        body: &Body,
+        mode: Smoothing,
+        time: &FrameTime,
+    ) -> Vec2 {
         let (a, moved) = (time.alpha, body.moved());
+        let velocity = || velocity(world, entity, body, time);
         match mode {
             Smoothing::Smoothstep => moved * (a * a * (3.0 - 2.0 * a) - 1.0),
-            Smoothing::Extrapolate => velocity(body, time) * a,
+            Smoothing::Extrapolate => velocity() * a,
             Smoothing::Hermite => {
-                let [from, to] = self.trail(entity, body, mode, time).velocities;
+                let [from, to] = self.trail(entity, body, velocity(), mode, time).velocities;
                 moved * (a * a * (3.0 - 2.0 * a) - 1.0) + (from * (a - 1.0) + to * a) * a * (a - 1.0)
             }
-            Smoothing::Exponential => self.trail(entity, body, mode, time).eased - body.position(),
+            Smoothing::Exponential => {
+                self.trail(entity, body, Vec2::ZERO, mode, time).eased - body.position()
+            }
             Smoothing::None | Smoothing::Linear => Vec2::ZERO,
         }
     }
 
     /// Brings an entity's trail up to this frame. One that missed a frame, or a teleport, starts afresh.
-    fn trail(&self, entity: Entity, body: &Body, mode: Smoothing, time: &FrameTime) -> Trail {
+    fn trail(&self, entity: Entity, body: &Body, velocity: Vec2, mode: Smoothing, time: &FrameTime) -> Trail {
         let mut trails = self.trails.borrow_mut();
         let id = entity.id() as usize;
         if trails.len() <= id {
             trails.resize(id + 1, None);
         }
         let (teleports, frame, tick) = (body.teleport_count(), time.frame_count, time.tick_count);
-        let velocities = [body.moved(), velocity(body, time)];
-        let mut trail = Trail { entity, mode, teleports, frame, tick, eased: body.position(), velocities };
+        let (alpha, eased, moved) = (time.alpha, body.position(), body.moved());
+        let (velocities, tried) = ([moved, velocity], moved != Vec2::ZERO);
+        let mut trail = Trail { entity, mode, teleports, frame, tick, alpha, tried, eased, velocities };
         let unbroken = |old: &Trail| {
-            (old.entity, old.mode, old.teleports) == (entity, mode, teleports) && old.frame + 1 >= frame
+            (old.entity, old.mode, old.teleports) == (entity, mode, teleports)
+                && old.frame + 1 >= frame
+                && old.tick <= tick
         };
         if let Some(old) = trails[id].filter(unbroken) {
-            match tick.wrapping_sub(old.tick) {
-                0 if old.frame == frame => return old,
+            let ticks = (tick - old.tick).min(MAX_EASED_TICKS) as u32;
+            trail.tried = old.tried || ticks > 0;
+            match ticks {
                 0 => trail.velocities = old.velocities,
-                1 => trail.velocities[0] = old.velocities[1],
+                1 if old.tried => trail.velocities[0] = old.velocities[1],
                 _ => {}
             }
-            trail.eased = body.position() + self.ease(old.eased - body.position(), body.moved(), time);
+            if mode == Smoothing::Exponential {
+                trail.eased = eased + self.ease(old.eased - eased, moved, ticks, old.alpha, time);
+            }
         }
         *trails[id].insert(trail)
     }
 
-    /// Eases toward each tick's position for just the part of the frame that it was current, which is what makes
-    /// the result the same at any frame rate.
-    fn ease(&self, mut gap: Vec2, moved: Vec2, time: &FrameTime) -> Vec2 {
-        let mut left = time.dt;
-        for ticks_ago in (0..=time.ticks_this_frame).rev() {
-            let later =
-                if ticks_ago == 0 { 0.0 } else { (time.alpha + (ticks_ago - 1) as f32) * time.rate.dt() };
-            let (target, seconds) = (-moved * ticks_ago as f32, (left - later).max(0.0));
+    /// Eases toward each tick's position for just the time that it was current, which is what makes the result
+    /// the same at any frame rate, and however often it is asked for.
+    fn ease(&self, mut gap: Vec2, moved: Vec2, ticks: u32, mut from_alpha: f32, time: &FrameTime) -> Vec2 {
+        for ticks_ago in (0..=ticks).rev() {
+            let to_alpha = if ticks_ago == 0 { time.alpha } else { 1.0 };
+            let seconds = (to_alpha - std::mem::take(&mut from_alpha)).max(0.0) * time.rate.dt();
+            let target = -moved * ticks_ago as f32;
             gap = target + (gap - target) * decay(seconds, self.half_life);
-            left -= seconds;
         }
         gap
     }
 }
 
 /// In cells a tick. None for a body that has not moved since it was placed, and none that a tick has not checked.
-fn velocity(body: &Body, time: &FrameTime) -> Vec2 {
-    let velocity = body.velocity() * time.rate.dt();
+fn velocity(world: WorldView<'_>, entity: Entity, body: &Body, time: &FrameTime) -> Vec2 {
+    let added = world.get::<&Velocities>(entity).map_or(Vec2::ZERO, |added| added.sum());
+    let velocity = (body.velocity() + added) * time.rate.dt();
     let sane = velocity.abs().cmple(Vec2::splat(Body::MAX_STEP)).all();
     if sane && body.moved() != Vec2::ZERO { velocity } else { Vec2::ZERO }
 }

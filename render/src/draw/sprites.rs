@@ -51,7 +51,8 @@ impl DrawList {
             if !sprite.visible {
                 continue;
             }
-            let anchor = view.place(body.position(), smoother.offset(entity, body, sprite.smoothing, &time));
+            let anchor = view
+                .place(body.position(), smoother.offset(game.world(), entity, body, sprite.smoothing, &time));
             let (art, size, tint) = match sprite.clip.map(|clip| finder.find(clip, sprite.frame)) {
                 Some(Some(art)) => (art, art.pixels() * view.texel, sprite.tint),
                 Some(None) => (Art::default(), body.size() * view.cell, MISSING_ART),

@@ -50,6 +50,10 @@ struct FrozenByKey(bool);
 
 impl Plugin for DebugOverlay {
     fn install(self, game: &mut Game) {
+        // A second set of systems would undo each toggle of the first.
+        if let Some(mut installed) = game.cosmetics().try_get_mut::<Self>() {
+            return *installed = self;
+        }
         game.add(Visuals).insert_cosmetic(FrozenByKey(false)).insert_cosmetic(self).profile(Some(date::now));
         game.on_pre(read_keys).named("debug_overlay").always();
         game.on_draw(i16::MAX, Space::World, draw_hitboxes);
