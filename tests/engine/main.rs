@@ -1,0 +1,21 @@
+//! The engine's promised behavior, through its public API.
+
+mod bodies;
+mod camera;
+mod clock;
+mod cooldowns;
+mod events;
+mod frames;
+mod input;
+mod lifecycle;
+#[cfg(feature = "macroquad")]
+mod overlay;
+mod pace;
+#[cfg(feature = "macroquad")]
+mod pixels;
+mod points;
+mod scenes;
+mod smoothing;
+mod sprites;
+mod support;
+mod toolkit;
