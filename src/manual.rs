@@ -10,4 +10,8 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     physics: "../docs/physics.md",
+    time: "../docs/time.md",
+    entities: "../docs/entities.md",
+    smoothing: "../docs/smoothing.md",
+    drawing: "../docs/drawing.md",
 }
