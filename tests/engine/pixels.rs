@@ -138,13 +138,12 @@ async fn nothing_but_a_tool_draws_on_the_bars() {
 
 async fn every_one_of_many_batches_and_pages_is_drawn() {
     let mut game = stage();
-    let mut atlas = game.cosmetics().get_mut::<Atlas>();
     for (name, color) in [("green", GREEN), ("blue", BLUE)] {
+        let mut atlas = game.cosmetics().get_mut::<Atlas>();
         // Two of these cannot share a page.
         let sheet = atlas.add_picture(picture(uvec2(1100, 1100), |_, _| color));
         atlas.add_clip(name, Clip::strip(sheet, UVec2::ZERO, UVec2::ONE, 1));
     }
-    drop(atlas);
     for at in 0..20_000 {
         let body =
             Body::at((ivec2(at % 200, at / 200) - 50).as_vec2() / 16.0).sized(0.0625, 0.0625).pivot(0.0, 0.0);

@@ -89,7 +89,8 @@ fn exponential_trails_alike_at_any_frame_rate_however_often_it_is_asked() {
 
 #[test]
 fn a_teleport_is_drawn_at_its_end_for_every_alpha() {
-    let teleports: [(fn(&mut Body), f64); 3] = [
+    type Teleport = fn(&mut Body);
+    let teleports: [(Teleport, f64); 3] = [
         (|body| body.teleport(Position::new(-30.0, 5.0)), -30.0),
         (|body| body.teleport_x(-30.0), -30.0),
         (|body| body.teleport_y(8.0), 110.0),

@@ -284,6 +284,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn three_at_a_time_need_no_allocation_however_many_names_take_turns() {
+        let mut cooldowns = Cooldowns::default();
+        for number in 0..100 {
+            cooldowns.advance(TickRate::HZ_60);
+            cooldowns.set(&number.to_string(), 2.0 / 60.0);
+        }
+        cooldowns.advance(TickRate::HZ_60);
+        cooldowns.set("last", 1.0);
+        assert!(matches!(cooldowns.slots, Slots::Inline(_)) && size_of::<Cooldowns>() <= 48);
+    }
+
+    #[test]
     fn a_cooldown_that_spans_the_counter_s_rebase_keeps_its_length() {
         let mut cooldowns = Cooldowns::default();
         cooldowns.advance(TickRate::HZ_60);
