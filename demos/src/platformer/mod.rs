@@ -1,20 +1,29 @@
-//! Run and jump through a level.
+//! A small game: run and jump, stomp beetles, collect coins and reach the door.
+
+mod ai;
+mod cast;
+mod looks;
+mod menus;
+mod props;
+mod rules;
 
 use std::path::PathBuf;
 
+pub use ai::Ai;
 use quadrille::prelude::*;
+pub use rules::{Ending, Progress};
 
-use crate::{Failure, Options, art, hud};
+use crate::{Failure, Options, art};
 
 /// The platformer's own flags.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Args {
-    /// Play the first level of this project instead of the built-in one
+    /// Play this LDtk project, Tiled map or ASCII level instead of the built-in one
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,
 }
 
-/// The game.
+/// The game, on the level that the flags name. What the level's importer warns of goes to stderr.
 ///
 /// # Errors
 /// If the level does not load.
@@ -23,20 +32,24 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
         Some(path) => Project::load(&Disk, path)?,
         None => Project::load(&art::ASSETS, "platformer.ldtk")?,
     };
-    let levels = Levels::new(project).spawn("player", |tick, start| {
-        let body = Body::at(start.feet()).sized(0.625, 0.875).gravity(60.0);
-        tick.world.spawn((body, Controller::player(0), Sprite::new("hero idle"), Animation::default()));
-    });
-    let mut game = Game::builder().id("platformer").seed(options.seed).build((levels, art::atlas()?));
-    game.on_fixed(|tick| {
-        for (body, pad) in tick.world.query_mut::<(&mut Body, &Controller)>() {
-            body.set_speed_x(8.0 * pad.stick().x);
-            body.face(pad.stick().x);
-            if body.on_ground() && pad.pressed(Button::Jump) {
-                body.set_speed_y(-21.0);
-            }
-        }
-    });
-    hud::list_keys(&mut game, &[("Arrows", "run"), ("Space", "jump")]);
+    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    game_in(project, options)
+}
+
+/// The game in any project, or in a single [`Level`].
+///
+/// # Errors
+/// If the embedded art is damaged.
+pub fn game_in(project: impl Into<Project>, options: &Options) -> Result<Game, Failure> {
+    let (project, mut atlas) = (project.into(), art::atlas()?);
+    props::add_clips(&project, &mut atlas);
+    let mut game = Game::builder().id("platformer").seed(options.seed).build(atlas);
+    game.insert_resource(Progress::default());
+    game.add(Levels::new(project).spawn_others(cast::spawn).on_start(rules::begin).walk_into_neighbors());
+    cast::install(&mut game);
+    rules::install(&mut game);
+    looks::install(&mut game);
+    menus::install(&mut game, !options.headless && options.ticks.is_none());
+    options.pilot().install(&mut game, DeviceInput::default, Ai::default);
     Ok(game)
 }
