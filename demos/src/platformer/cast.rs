@@ -55,7 +55,9 @@ const ROLES: [(Role, &str, &[&str]); 5] = [
 
 fn role(object: &Object) -> Option<Role> {
     let name = object.name().to_lowercase();
-    let fits = |letter: &str, words: &[&str]| object.name() == letter || words.iter().any(|word| name.contains(word));
+    let fits = |letter: &str, words: &[&str]| {
+        object.name() == letter || words.iter().any(|word| name.contains(word))
+    };
     ROLES.into_iter().find(|(_, letter, words)| fits(letter, words)).map(|(role, ..)| role)
 }
 
@@ -85,7 +87,15 @@ pub(super) fn spawn(tick: &mut Tick, object: &Object) {
             let mut body = body.sized(0.75, 0.625);
             body.face(if tick.rng.chance(0.5) { 1.0 } else { -1.0 });
             let (legs, sprite) = (Platformer::default().running(2.0, 0.1), sprite(&level, "beetle walk", 1));
-            tick.commands.spawn((Beetle, body, legs, Controller::default(), Collider::on(BEETLE), sprite, moving));
+            tick.commands.spawn((
+                Beetle,
+                body,
+                legs,
+                Controller::default(),
+                Collider::on(BEETLE),
+                sprite,
+                moving,
+            ));
         }
         Some(Role::Door) => {
             let body = body.sized(0.5, 1.0).ghost();
@@ -141,7 +151,8 @@ pub(super) fn patrol(tick: &mut Tick) {
     for (body, pad) in tick.world.query_mut::<(&Body, &mut Controller)>().with::<&Beetle>() {
         let ahead = |down: f32| map.get((body.position() + vec2(0.45 * body.facing(), down)).cell());
         let ledge = [-0.1, 0.4, 0.9].into_iter().all(|down| ahead(down).shape() == Shape::Empty);
-        let turn = body.on_wall() == Some(body.facing()) || body.on_ground() && (ledge || is_harmful(ahead(-0.1)));
+        let turn =
+            body.on_wall() == Some(body.facing()) || body.on_ground() && (ledge || is_harmful(ahead(-0.1)));
         pad.set(Input::default().with_stick(Vec2::X * if turn { -body.facing() } else { body.facing() }));
     }
 }

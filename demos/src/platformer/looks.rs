@@ -1,6 +1,6 @@
 //! Everything cosmetic: poses, squash, dust, the camera and the HUD. None of it can change the game.
 
-use quadrille::{Platformer, Scaling, TouchButton, math, prelude::*};
+use quadrille::{Platformer, Scaling, Slope, TouchButton, math, prelude::*};
 
 use super::{
     Ending, Progress,
@@ -35,6 +35,7 @@ pub(super) fn install(game: &mut Game) {
     ];
     game.on_fixed(kick_up_dust).in_stage(Stage::Late);
     game.on_frame(pose);
+    game.on_frame(plant_feet);
     game.on_frame(celebrate_and_suffer);
     game.on_post(keep_cells_one_size).always();
     game.on_draw(hud::LAYER, Space::View, draw_hud);
@@ -60,7 +61,8 @@ fn keep_cells_one_size(frame: &mut Frame<'_>) {
 fn kick_up_dust(tick: &mut Tick) {
     let stride = tick.number().is_multiple_of(9);
     for (body, legs, effects) in tick.world.query_mut::<(&Body, &Platformer, &mut Effects)>() {
-        let dust = |count| Burst::new(body.position(), count).color(DUST).seconds(0.2..0.4).toward(Vec2::NEG_Y, 3.0);
+        let dust =
+            |count| Burst::new(body.position(), count).color(DUST).seconds(0.2..0.4).toward(Vec2::NEG_Y, 3.0);
         if legs.jumped() {
             effects.squash(1.3);
             tick.events.send(dust(6).speed(1.0..3.0));
@@ -96,6 +98,21 @@ fn pose(frame: &mut Frame<'_>) {
     }
     for sprite in frame.world.query_mut::<&mut Sprite>().with::<&Door>() {
         sprite.set_clip(if won { "door opening" } else { "door closed" });
+    }
+}
+
+/// A box rests on a slope by its corner, which would leave the feet in the air.
+fn plant_feet(frame: &mut Frame<'_>) {
+    let (map, kept) = (frame.resources.get::<TileMap>(), math::exp(-30.0 * frame.time().dt));
+    for (body, sprite) in frame.world.query_mut::<(&Body, &mut Sprite)>().with::<&Platformer>() {
+        let gradient = [0.0, 0.4].into_iter().find_map(|down| {
+            let Shape::Slope(slope) = map.get((body.position() + Vec2::Y * down).cell()).shape() else {
+                return None;
+            };
+            Some(if matches!(slope, Slope::Up | Slope::Down) { 1.0 } else { 0.5 })
+        });
+        let sunk = gradient.filter(|_| body.on_ground()).unwrap_or(0.0) * body.size().x / 2.0;
+        sprite.offset.y = sunk + (sprite.offset.y - sunk) * kept;
     }
 }
 
@@ -138,7 +155,11 @@ fn draw_hud(canvas: &mut Canvas<'_>) {
         for heart in 0..life.max() {
             let (full, place) = (heart < life.points(), heart as f32);
             let bob = if full { math::sin(now * 5.0 - place) } else { 0.0 };
-            canvas.sprite(if full { "heart full" } else { "heart empty" }, 0, vec2(6.0 + 15.0 * place, 5.0 + bob));
+            canvas.sprite(
+                if full { "heart full" } else { "heart empty" },
+                0,
+                vec2(6.0 + 15.0 * place, 5.0 + bob),
+            );
         }
     }
     canvas.sprite("coin", (now * 10.0 % 6.0) as u16, vec2(56.0, 5.0));
@@ -147,9 +168,14 @@ fn draw_hud(canvas: &mut Canvas<'_>) {
         hud::panel(canvas, "The AI plays", vec2(size.x / 2.0, 4.0), vec2(0.5, 0.0));
     }
     if let Some((ending, 1..)) = progress.ending {
-        let (headline, y) = (if ending == Ending::Won { "You made it!" } else { "Ouch!" }, (size.y * 0.2).floor());
+        let (headline, y) =
+            (if ending == Ending::Won { "You made it!" } else { "Ouch!" }, (size.y * 0.2).floor());
         canvas.rectangle(vec2(0.0, y), vec2(size.x, 44.0), hud::PANEL);
         canvas.text(headline, vec2(size.x / 2.0, y + 7.0), TextStyle::new(hud::ACCENT).scaled(2).centered());
-        canvas.text(&format!("{tally} coins"), vec2(size.x / 2.0, y + 30.0), TextStyle::new(hud::TEXT).centered());
+        canvas.text(
+            &format!("{tally} coins"),
+            vec2(size.x / 2.0, y + 30.0),
+            TextStyle::new(hud::TEXT).centered(),
+        );
     }
 }

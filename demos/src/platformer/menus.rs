@@ -73,7 +73,11 @@ fn title() -> Game {
         let (size, now) = (canvas.size(), canvas.game.time().real_elapsed as f32);
         let at = |y: f32| vec2(size.x / 2.0, (size.y * 0.2).floor() + y);
         canvas.rectangle(at(0.0) * Vec2::Y, vec2(size.x, 88.0), hud::PANEL);
-        canvas.text("FOXTROT", at(12.0 + 2.0 * math::sin(2.0 * now)), TextStyle::new(0xfb_92_3c).scaled(4).centered());
+        canvas.text(
+            "FOXTROT",
+            at(12.0 + 2.0 * math::sin(2.0 * now)),
+            TextStyle::new(0xfb_92_3c).scaled(4).centered(),
+        );
         canvas.text("Collect the coins and reach the door", at(54.0), TextStyle::new(hud::TEXT).centered());
         let pulse = Rgba::from(hud::ACCENT).with_alpha(0.75 + 0.25 * math::sin(5.0 * now));
         canvas.text("Press any key, or tap", at(70.0), TextStyle::new(pulse).centered());
@@ -113,8 +117,11 @@ fn pause_menu(chosen: Rc<Cell<Option<Choice>>>) -> Game {
 
 fn choose(cosmetics: &Resources) -> Option<Choice> {
     let (devices, selected) = (cosmetics.get::<Devices>(), &mut cosmetics.get_mut::<Selected>().0);
-    let pressed = |keys: [Key; 2], pad: PadButton| keys.into_iter().any(|key| devices.pressed(key)) || devices.pressed(pad);
-    let (up, down) = (pressed([Key::Up, Key::W], PadButton::Up), pressed([Key::Down, Key::S], PadButton::Down));
+    let pressed = |keys: [Key; 2], pad: PadButton| {
+        keys.into_iter().any(|key| devices.pressed(key)) || devices.pressed(pad)
+    };
+    let (up, down) =
+        (pressed([Key::Up, Key::W], PadButton::Up), pressed([Key::Down, Key::S], PadButton::Down));
     *selected = (*selected + CHOICES.len() + usize::from(down) - usize::from(up)) % CHOICES.len();
     let pointed = (0..CHOICES.len()).find(|index| button(cosmetics, *index).pointer(cosmetics).is_some());
     let clicked = pointed.filter(|_| devices.pressed(Click::Left));

@@ -51,7 +51,9 @@ pub(super) enum Feat {
 
 pub(super) fn install(game: &mut Game) {
     game.register::<Progress>().register::<Feat>();
-    game.on_request("restart", |tick, Restart| tick.resources.get_mut::<Progress>().ending = Some((Ending::Died, 0)));
+    game.on_request("restart", |tick, Restart| {
+        tick.resources.get_mut::<Progress>().ending = Some((Ending::Died, 0))
+    });
     game.on_fixed(hold_still_at_the_end);
     game.on_fixed(collect_coins).in_stage(Stage::Late);
     game.on_fixed(meet_dangers).in_stage(Stage::Late);

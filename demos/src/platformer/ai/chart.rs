@@ -81,7 +81,8 @@ impl Chart {
     /// For each foothold, the least cost of getting to one that `finish` gives a cost for, that cost included.
     pub(super) fn costs_to(&self, finish: impl Fn(&Foothold) -> Option<u32>) -> Vec<Option<u32>> {
         let ends = self.footholds.iter().enumerate();
-        let mut queue: BinaryHeap<_> = ends.filter_map(|(at, end)| Some(Reverse((finish(end)?, at)))).collect();
+        let mut queue: BinaryHeap<_> =
+            ends.filter_map(|(at, end)| Some(Reverse((finish(end)?, at)))).collect();
         let mut costs = vec![None; self.footholds.len()];
         while let Some(Reverse((cost, at))) = queue.pop() {
             if costs[at].is_none() {

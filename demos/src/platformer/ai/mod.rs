@@ -113,7 +113,12 @@ impl Ai {
         let aims = [Aim::Coins, Aim::Door].into_iter().take(1 + usize::from(self.chart.is_complete()));
         for aim in aims {
             let to_go = self.chart.costs_to(|foothold| {
-                foothold.prizes.iter().filter(|(prize, _)| aim.wants(*prize, seen)).map(|(_, cost)| *cost).min()
+                foothold
+                    .prizes
+                    .iter()
+                    .filter(|(prize, _)| aim.wants(*prize, seen))
+                    .map(|(_, cost)| *cost)
+                    .min()
             });
             if to_go[here].is_some() {
                 return (aim, to_go);

@@ -49,12 +49,16 @@ pub(super) struct Move {
 impl Move {
     pub(super) fn all_from(body: &Body) -> impl Iterator<Item = Self> {
         let from = body.position().cell();
-        let aimed = move |style, aside: &i32| Self { style, from, column: from.x + aside, ticks: 0, flew: false };
-        REPERTOIRE.into_iter().flat_map(move |(style, asides)| asides.iter().map(move |aside| aimed(style, aside)))
+        let aimed =
+            move |style, aside: &i32| Self { style, from, column: from.x + aside, ticks: 0, flew: false };
+        REPERTOIRE
+            .into_iter()
+            .flat_map(move |(style, asides)| asides.iter().map(move |aside| aimed(style, aside)))
     }
 
     /// What to press in the coming tick.
     pub(super) fn input(&mut self, body: &Body) -> Input {
+        let to_go = (Position::in_cell(ivec2(self.column, self.from.y)) - body.position()).x;
         let rising = self.ticks == 0 || body.speed().y < 0.0 && self.flew;
         let (jump, lean) = match self.style {
             Style::Walk => (false, 0.0),
@@ -63,9 +67,8 @@ impl Move {
             Style::JumpAndGrab => (rising, -f32::from(self.flew)),
             Style::ClimbUp => (false, -1.0),
             Style::ClimbDown => (false, 1.0),
-            Style::DropThrough => (self.ticks == 0, 1.0),
+            Style::DropThrough => (body.on_one_way() && to_go.abs() < 0.15, 1.0),
         };
-        let to_go = (Position::in_cell(ivec2(self.column, self.from.y)) - body.position()).x;
         let waits = self.style == Style::JumpThenSteer && (self.ticks == 0 || body.speed().y < -6.0);
         let steer = if waits || to_go.abs() < 0.05 { 0.0 } else { to_go * STEERING };
         self.ticks += 1;

@@ -77,7 +77,9 @@ impl Rehearsal {
                 tick.world.spawn((Beetle, *body, *legs, Controller::default()));
             }
             let mut lifts = seen.world.query::<(&Body, &Lift, &Solid)>();
-            for (body, lift, solid) in lifts.iter().filter(|(body, ..)| is_near(body, from)).take(MAX_OF_A_KIND) {
+            for (body, lift, solid) in
+                lifts.iter().filter(|(body, ..)| is_near(body, from)).take(MAX_OF_A_KIND)
+            {
                 tick.world.spawn((*body, *lift, *solid));
             }
         });
@@ -92,8 +94,20 @@ impl Rehearsal {
             let mut pad = Controller::default();
             pad.set(from.last_input);
             for tried in Move::all_from(&from.body) {
-                let outcome = Outcome { tried, end: from, ticks: 0, hurt: false, ends_by_a_beetle: false, touched: Vec::new() };
-                tick.world.spawn((Understudy { doing: tried, outcome, stomped: Vec::new() }, from.body, from.legs, pad));
+                let outcome = Outcome {
+                    tried,
+                    end: from,
+                    ticks: 0,
+                    hurt: false,
+                    ends_by_a_beetle: false,
+                    touched: Vec::new(),
+                };
+                tick.world.spawn((
+                    Understudy { doing: tried, outcome, stomped: Vec::new() },
+                    from.body,
+                    from.legs,
+                    pad,
+                ));
             }
         });
     }

@@ -1,0 +1,10 @@
+//! The demos, as a person at the command line, the keyboard or the mouse meets them.
+
+mod command_line;
+mod lab;
+mod platformer;
+mod platformer_ai;
+mod smoothing;
+mod support;
+mod swarm;
+mod window;
