@@ -179,3 +179,26 @@ fn the_world_maps_to_the_window_and_back_at_any_zoom_and_density() {
         assert_eq!(camera.visible().size(), vec2(20.0, 11.25) / zoom);
     }
 }
+
+#[test]
+fn it_jumps_with_a_child_whose_parent_teleports() {
+    let (mut runner, hero) = following(0.0, 0.0, |_| {});
+    let lamp = runner.game_mut().spawn((Body::at(Position::new(2.0, 0.0)), Parent::new(hero)));
+    camera(&runner).follow = Follow::Entity(lamp);
+    runner.run_for(TICK);
+    change(runner.game_mut(), hero, |body: &mut Body| body.teleport_x(500.0));
+    runner.run_for(TICK);
+    assert_eq!(center_x(&runner), 502.0);
+}
+
+#[test]
+fn once_it_has_caught_up_uneven_frames_do_not_shake_the_followed_sprite() {
+    let ((mut runner, _), mut rng) = (following(0.0, 7.3, |_| {}), quadrille::Rng::new(3));
+    camera(&runner).set_window(vec2(1280.0, 720.0), 1.0);
+    play(&mut runner, 2.0, 60);
+    let settled = left_edge_on_screen(&runner);
+    for _ in 0..500 {
+        runner.run_for(rng.float(0.002..0.045).into());
+        assert_eq!(left_edge_on_screen(&runner), settled);
+    }
+}

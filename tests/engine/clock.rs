@@ -284,3 +284,12 @@ fn no_timestamp_poisons_the_steadying() {
         assert_near(times[3], 6.017, 0.002);
     }
 }
+
+#[test]
+fn a_timestamp_that_is_not_finite_costs_no_time() {
+    for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let mut clock = Clock::default();
+        [10.0, bad, 10.02].into_iter().for_each(|now| clock.advance(now));
+        assert_eq!((clock.raw_delta(), clock.elapsed()), (0.02, 0.02));
+    }
+}

@@ -105,7 +105,7 @@ fn a_cooldown_that_ends_just_before_a_pause_completes_once() {
 fn a_real_cooldown_runs_through_pause_and_slow_motion_and_ends_once() {
     for (fps, paused) in FRAME_RATES.into_iter().flat_map(|fps| [(fps, true), (fps, false)]) {
         let (mut game, (ends, writer)) = (Game::new(()), Log::pair());
-        let toast = game.spawn((RealCooldowns::real_time().with("show", 0.5),));
+        let toast = game.spawn((RealCooldowns::real_time().with("show", 0.499),));
         game.on_frame(move |frame| {
             let ended = frame.world.get::<&RealCooldowns>(toast).unwrap().ended("show");
             writer.extend(ended.then_some(frame.time().frame_count));

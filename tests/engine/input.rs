@@ -152,3 +152,14 @@ fn a_controller_that_a_system_fills_has_presses_and_releases_too() {
     run_ticks(&mut game, 10);
     assert_eq!(log.take(), [(2, PRESS), (6, RELEASE)]);
 }
+
+#[test]
+fn a_hero_who_spawns_under_a_held_button_sees_no_press() {
+    let mut game = Game::new(());
+    game.inputs().set(0, Script::default().hold(0..5, jump()));
+    game.tick();
+    let hero = game.spawn((Controller::player(0),));
+    let log = log_jumps(&mut game, hero);
+    run_ticks(&mut game, 10);
+    assert_eq!(log.take(), [(5, RELEASE)]);
+}

@@ -130,3 +130,15 @@ fn no_speed_and_no_hook_can_hang_a_tick_or_poison_a_position() {
         assert!(hooks.is_some() || room.contains(body.position()), "{bad}: {body:?}");
     }
 }
+
+#[test]
+fn a_hook_s_own_floor_is_ground_until_the_body_leaves_it() {
+    fn shelf(step: &mut Substep<'_>) {
+        if step.cell == ivec2(5, 5) && step.ratio.y > 1.0 {
+            step.land();
+        }
+    }
+    let hooks = Some(PointHooks::new("shelf", |_| {}, shelf));
+    let grounded = [0.0, 0.9].map(|dx| after_a_tick(5.5, 5.95, vec2(dx, 0.5), hooks).on_ground());
+    assert_eq!(grounded, [true, false]);
+}

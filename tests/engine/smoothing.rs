@@ -112,6 +112,8 @@ fn a_teleport_is_drawn_at_its_end_for_every_alpha() {
 fn an_entity_that_is_spawned_and_placed_is_never_drawn_elsewhere() {
     for mode in MODES {
         let (mut runner, old) = moving(mode, 5.0);
+        // With its id and its count of teleports, only the handle tells the new one from the old.
+        change(runner.game_mut(), old, |body: &mut Body| body.teleport_y(4.0));
         path::<6>(&mut runner, old);
         let new = runner.game_mut().edit(|tick| {
             tick.commands.destroy(old);

@@ -287,3 +287,29 @@ fn switching_every_cosmetic_while_playing_changes_no_checksum() {
     assert_eq!(checksums[0].map(|(checksum, _)| checksum), checksums[1].map(|(checksum, _)| checksum));
     assert_ne!(checksums[0], checksums[1], "the pictures do differ");
 }
+
+#[test]
+fn at_scale_zero_and_in_pause_the_picture_stands_still() {
+    let holds: [fn(&mut quadrille::Clock); 2] = [|clock| clock.set_scale(0.0), |clock| clock.pause()];
+    for hold in holds {
+        let (mut runner, mut effects) = (after_burst(Burst::new(Position::default(), 5)), Effects::default());
+        effects.squash(0.2);
+        let body = cell_at(0.0, 0.0).moving(Vec2::ONE);
+        runner.game_mut().spawn((
+            body,
+            Controller::player(0),
+            Sprite::new("loop"),
+            Animation::default(),
+            effects,
+        ));
+        runner.game_mut().edit(|tick| {
+            tick.events.send(Jolt::Shake { cells: 1.0, seconds: 1.0 });
+            tick.events.send(Jolt::Bump(Vec2::ONE));
+        });
+        play(&mut runner, 0.06, 50);
+        let before = quads(runner.game());
+        hold(runner.clock_mut());
+        play(&mut runner, 0.5, 60);
+        assert_eq!((before.len(), quads(runner.game())), (6, before));
+    }
+}
