@@ -16,8 +16,11 @@ const LIFT_REST_SECONDS: f32 = 0.8;
 /// The lift's picture, in cells.
 const LIFT_ART: Vec2 = vec2(3.0, 0.5);
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Hero;
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Hero {
+    /// Whether the level's bottom edge is a pit. It is a floor instead if the hero's first landing was on it.
+    pub(super) fears_pits: Option<bool>,
+}
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Coin;
@@ -119,7 +122,7 @@ pub(super) fn spawn_hero(tick: &mut Tick, level: &Level) {
     let start = level.objects().iter().find(|object| role(object) == Some(Role::Start));
     let feet = start.map_or_else(|| free_ground(&tick.resources.get()), |start| start.feet().into());
     tick.world.spawn((
-        Hero,
+        Hero::default(),
         Carried::default(),
         Controller::player(0),
         Body::at(feet).sized(0.625, 0.875),
@@ -150,7 +153,12 @@ pub(super) fn patrol(tick: &mut Tick) {
     let map = tick.resources.get::<TileMap>();
     for (body, pad) in tick.world.query_mut::<(&Body, &mut Controller)>().with::<&Beetle>() {
         let ahead = |down: f32| map.get((body.position() + vec2(0.45 * body.facing(), down)).cell());
-        let ledge = [-0.1, 0.4, 0.9].into_iter().all(|down| ahead(down).shape() == Shape::Empty);
+        let is_open = |down: f32| match ahead(down).shape() {
+            // Only a ladder's top bears weight.
+            Shape::Ladder => down < 0.0 || ahead(down - 1.0).shape() == Shape::Ladder,
+            shape => shape == Shape::Empty,
+        };
+        let ledge = [-0.1, 0.4, 0.9].into_iter().all(is_open);
         let turn =
             body.on_wall() == Some(body.facing()) || body.on_ground() && (ledge || is_harmful(ahead(-0.1)));
         pad.set(Input::default().with_stick(Vec2::X * if turn { -body.facing() } else { body.facing() }));

@@ -57,6 +57,7 @@ pub(super) fn install(game: &mut Game) {
     game.on_fixed(hold_still_at_the_end);
     game.on_fixed(collect_coins).in_stage(Stage::Late);
     game.on_fixed(meet_dangers).in_stage(Stage::Late);
+    game.on_fixed(fall_into_pits).in_stage(Stage::Late);
     game.on_fixed(end_run).in_stage(Stage::Late);
 }
 
@@ -78,6 +79,12 @@ pub(super) fn is_harmful(tile: Tile) -> bool {
 pub(super) fn is_on_spikes(bounds: Bounds, map: &TileMap) -> bool {
     let points = |cell: IVec2| Bounds::new(Position::in_cell(cell) - vec2(0.375, 0.4), vec2(0.75, 0.4));
     map.tiles_in(bounds).any(|(cell, tile)| is_harmful(tile) && points(cell).overlaps(bounds))
+}
+
+/// Whether a body stands on the level's bottom edge, other than at the foot of a ladder.
+pub(super) fn is_at_the_bottom(body: &Body, map: &TileMap) -> bool {
+    let feet = body.position();
+    feet.to_dvec2().y >= map.size().y.into() && map.get(feet.cell()).shape() == Shape::Empty
 }
 
 /// Bounces a hero who has come down on a beetle that it touches. Returns whether it had.
@@ -134,6 +141,18 @@ fn meet_dangers(tick: &mut Tick) {
             body.set_speed(vec2(0.0, -12.0));
             body.bump(Vec2::X * 6.0 * attacker.map_or(-body.facing(), |(_, away)| away));
             tick.events.send(HitStop::new(0.08));
+        }
+    }
+}
+
+fn fall_into_pits(tick: &mut Tick) {
+    for (hero, body, life) in tick.world.query_mut::<(&mut Hero, &Body, &mut Life)>() {
+        // A tick after it arrives, since by then it has crossed into any level below.
+        if body.on_ground() && body.moved().y == 0.0 {
+            let at_the_bottom = is_at_the_bottom(body, &tick.resources.get());
+            if *hero.fears_pits.get_or_insert(!at_the_bottom) && at_the_bottom {
+                life.kill(None);
+            }
         }
     }
 }

@@ -90,6 +90,22 @@ fn landing_on_a_beetle_squashes_it_and_bounces() {
 }
 
 #[test]
+fn the_bottom_edge_is_a_pit_unless_the_hero_starts_on_it() {
+    assert!(tick_until(&mut holding(Vec2::X, "@...\n#..."), 60, |game| progress(game).deaths == 1));
+    assert!(!tick_until(&mut holding(Vec2::X, "@./\\...."), 120, |game| progress(game).deaths == 1));
+}
+
+#[test]
+fn a_beetle_keeps_to_its_ledge() {
+    for level in ["@#.e.H.\n##.##H#\n##.##H#\n#######", "@#.H.e.\n##.H##.\n##.H##.\n#######"] {
+        let mut game = holding(Vec2::ZERO, level);
+        let has_fallen =
+            |game: &Game| game.world().query::<&Body>().iter().any(|body| body.position().cell().y > 0);
+        assert!(!tick_until(&mut game, 400, has_fallen));
+    }
+}
+
+#[test]
 fn spikes_hurt() {
     let mut game = built_in(&played_by(Pilot::Player));
     place_hero(&mut game, vec2(47.5, 17.0));

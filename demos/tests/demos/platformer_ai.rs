@@ -57,6 +57,15 @@ fn with_nothing_to_collect_it_explores() {
 }
 
 #[test]
+fn it_keeps_out_of_pits() {
+    assert_eq!(
+        win(on("..............\n..............\n..@....o....X.\n.###...#...###\n.............."), 600),
+        1
+    );
+    assert!(!tick_until(&mut on("...@...\n..###..\n......."), 600, |game| progress(game).deaths > 0));
+}
+
+#[test]
 fn it_survives_a_level_with_no_room_to_stand() {
     let mut game = on("###\n###");
     assert!(tick_until(&mut game, 200, |game| progress(game).starts == 2));

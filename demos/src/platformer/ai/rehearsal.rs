@@ -4,7 +4,7 @@ use quadrille::{Platformer, Solid, WorldView, prelude::*};
 
 use super::moves::Move;
 use crate::platformer::{
-    cast::{self, Beetle, Coin, Door, Lift},
+    cast::{self, Beetle, Coin, Door, Hero, Lift},
     rules,
 };
 
@@ -62,10 +62,10 @@ impl Default for Rehearsal {
 }
 
 impl Rehearsal {
-    /// Every move from a stance, in a level that stands still.
+    /// Every move from a stance that ends in no pit, in a level that stands still.
     pub(super) fn among_tiles(&mut self, from: Stance, seen: &Observation<'_>) -> Vec<Outcome> {
         self.set_scene(from, seen);
-        self.run()
+        self.run(seen)
     }
 
     /// The same with the beetles and lifts as they are now.
@@ -83,7 +83,7 @@ impl Rehearsal {
                 tick.world.spawn((*body, *lift, *solid));
             }
         });
-        self.run()
+        self.run(seen)
     }
 
     fn set_scene(&mut self, from: Stance, seen: &Observation<'_>) {
@@ -112,11 +112,16 @@ impl Rehearsal {
         });
     }
 
-    fn run(&mut self) -> Vec<Outcome> {
+    fn run(&mut self, seen: &Observation<'_>) -> Vec<Outcome> {
         while self.0.world().query::<&Understudy>().iter().len() > 0 {
             self.0.tick();
         }
-        self.0.edit(|tick| std::mem::take(&mut tick.resources.get_mut::<Notes>().outcomes))
+        let mut outcomes =
+            self.0.edit(|tick| std::mem::take(&mut tick.resources.get_mut::<Notes>().outcomes));
+        if seen.world.query::<&Hero>().iter().any(|hero| hero.fears_pits != Some(false)) {
+            outcomes.retain(|outcome| !rules::is_at_the_bottom(&outcome.end.body, &seen.resources.get()));
+        }
+        outcomes
     }
 }
 
