@@ -25,6 +25,13 @@ errors! {
     Setting(SettingError),
     /// A snapshot or checksum failed.
     Snapshot(SnapshotError),
+    /// A replay could not be read, played or recorded.
+    Replay(crate::ReplayError),
+    /// A game is not deterministic.
+    Check(crate::CheckError),
+    /// A game over the network did not start, or ended early.
+    #[cfg(feature = "netplay")]
+    Netplay(crate::NetplayError),
     /// Saved bindings could not be read.
     Bindings(BindingsError),
     /// A file could not be read or written.

@@ -1,6 +1,6 @@
 use crate::{
     Clock, CosmeticWorld, Destroyed, Events, Inputs, Request, Resources, ResourcesView, Scenes, TickRate,
-    Timers, requests::Requests,
+    Timeline, Timers, requests::Requests,
 };
 
 /// What a system of the pre, frame, post or final phase gets: the simulation to read, and the rest to write.
@@ -25,6 +25,7 @@ pub struct Frame<'a> {
     /// Changes of scene.
     pub scenes: &'a mut Scenes,
     pub(crate) requests: &'a mut Requests,
+    pub(crate) timeline: &'a mut Timeline,
     pub(crate) time: FrameTime,
 }
 
@@ -69,5 +70,15 @@ impl Frame<'_> {
     #[track_caller]
     pub fn request<R: Request>(&mut self, request: R) {
         self.requests.push(&request);
+    }
+
+    /// What the game is recording, playing back or keeping for a rewind.
+    pub fn timeline(&self) -> &Timeline {
+        self.timeline
+    }
+
+    /// Asks for a [`Game::seek`](crate::Game::seek), made when this phase ends.
+    pub fn seek(&mut self, tick_count: u64) {
+        self.timeline.wanted_tick = Some(tick_count);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Most games use it through the `quadrille` crate. Start at [`Game`]; [`Runner`] gives it frames.
 
+mod checks;
 mod commands;
 mod destroyed;
 mod events;
@@ -10,6 +11,9 @@ mod game;
 mod input;
 pub mod math;
 mod name;
+#[cfg(feature = "netplay")]
+mod netplay;
+mod replay;
 mod requests;
 mod resources;
 mod rng;
@@ -19,9 +23,11 @@ mod schedule;
 mod snapshot;
 mod tick;
 mod time;
+mod timeline;
 mod toolkit;
 mod view;
 
+pub use checks::{CheckError, check_frame_rates, check_replay, check_rollback};
 pub use commands::Commands;
 pub use destroyed::Destroyed;
 pub use events::Events;
@@ -31,6 +37,9 @@ pub use input::{
     Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
 };
 pub use name::Name;
+#[cfg(feature = "netplay")]
+pub use netplay::{Netplay, NetplayError, NetplayStatus};
+pub use replay::{Desync, Replay, ReplayError};
 pub use requests::Request;
 pub use resources::{Resources, ResourcesView};
 pub use rng::Rng;
@@ -43,6 +52,7 @@ pub use time::{
     Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError, SlowMotion,
     SteadyTime, TickRate, TimerId, Timers,
 };
+pub use timeline::Timeline;
 pub use toolkit::{
     ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive,
 };

@@ -71,6 +71,7 @@ impl GameBuilder {
             pace_read_to: 0,
             time: FrameTime { rate, ..Default::default() },
             last_tick: None,
+            timeline: Default::default(),
         };
         toolkit::install(&mut game);
         plugin.install(&mut game);

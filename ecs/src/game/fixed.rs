@@ -1,7 +1,8 @@
 //! Running ticks, and the changes that come between them.
 
 use crate::{
-    Game, Input, MAX_PLAYERS, events::Stamp, requests::EncodedRequest, schedule::timed, snapshot::Origin,
+    Game, Input, MAX_PLAYERS, events::Stamp, replay::Step, requests::EncodedRequest, schedule::timed,
+    snapshot::Origin,
 };
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
@@ -30,16 +31,6 @@ impl Game {
         self.frame_events.prune(Stamp::MAX, Stamp::MAX);
     }
 
-    /// Returns whether the game moved on.
-    pub(crate) fn run_due_tick(&mut self) -> bool {
-        if self.is_finished() {
-            return false;
-        }
-        let inputs = std::array::from_fn(|player| self.inputs.poll(player, &self.sim));
-        self.simulate(inputs);
-        true
-    }
-
     pub(crate) fn simulate(&mut self, inputs: [Input; MAX_PLAYERS]) {
         self.schedule.sort();
         let sim = &mut self.sim;
@@ -65,9 +56,15 @@ impl Game {
         self.sim.steps += 1;
     }
 
+    /// Does what a frame phase has asked for.
     pub(crate) fn apply_requests(&mut self) {
         for request in std::mem::take(&mut self.requests.queued) {
-            self.apply_request(&request);
+            if self.timeline.driver().is_none() {
+                self.take_new_step(&Step::Request(request));
+            }
+        }
+        if let Some(tick_count) = self.timeline.wanted_tick.take() {
+            self.seek(tick_count);
         }
     }
 
@@ -116,6 +113,7 @@ impl Game {
         self.frame_events.open(self.frame_stamp..self.frame_stamp);
         for queue in self.sim.events.queues.get_mut() {
             match from_tick {
+                _ if self.timeline.seeking => queue.forward(&self.frame_events, &mut |_| false),
                 true => {
                     self.deliveries.forward(self.sim.number, &mut **queue, &self.registry, &self.frame_events)
                 }

@@ -12,8 +12,8 @@ use hecs::{DynamicBundle, Entity};
 pub(crate) use per_frame::Transition;
 
 use crate::{
-    Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timers,
-    WorldView,
+    Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline,
+    Timers, WorldView,
     events::Stamp,
     requests::Requests,
     schedule::Schedule,
@@ -51,7 +51,8 @@ pub struct Game {
     pace: Pace,
     pace_read_to: Stamp,
     pub(crate) time: FrameTime,
-    last_tick: Option<u64>,
+    pub(crate) last_tick: Option<u64>,
+    pub(crate) timeline: Timeline,
 }
 
 impl Game {
@@ -73,24 +74,24 @@ impl Game {
 
     /// Spawns an entity while setting up.
     pub fn spawn<B: DynamicBundle>(&mut self, components: B) -> Entity {
-        let entity = self.sim.world.spawn(components);
+        let entity = self.off_the_record(|game| game.sim.world.spawn(components));
         self.note_origin(Origin::Spawn(type_name::<B>()));
         entity
     }
 
     /// Adds a resource to the simulation while setting up.
     pub fn insert_resource<T: 'static>(&mut self, value: T) -> &mut Self {
-        self.sim.resources.insert(value);
+        self.off_the_record(|game| game.sim.resources.insert(value));
         self
     }
 
-    /// Changes the simulation directly, while setting up or in a test. Replays do not record it: in play, use a
-    /// [`Request`].
+    /// Changes the simulation directly, while setting up or in a test. A recording cannot hold it, and ends: in
+    /// play, use a [`Request`].
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Tick) -> T) -> T {
-        self.between_ticks(Origin::Edit, |game| change(&mut game.sim))
+        self.off_the_record(|game| game.between_ticks(Origin::Edit, |game| change(&mut game.sim)))
     }
 
-    /// Applies a [`Request`] now.
+    /// Applies a [`Request`] now, unless the game is playing a replay or is in netplay.
     ///
     /// # Panics
     /// If the game has no handler for this type.
@@ -103,11 +104,6 @@ impl Game {
     /// Runs no more ticks once this many have run, even in the middle of a frame.
     pub fn stop_after(&mut self, ticks: u64) {
         self.last_tick = Some(ticks);
-    }
-
-    /// Whether it has run the ticks given to [`stop_after`](Self::stop_after).
-    pub fn is_finished(&self) -> bool {
-        self.last_tick.is_some_and(|last| self.sim.number >= last)
     }
 
     /// Says which level data the game was built from, so that a replay of another is refused.

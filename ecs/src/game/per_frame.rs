@@ -23,12 +23,14 @@ impl Game {
         self.count_time(clock, paused, covered);
         self.inputs.latch(&self.cosmetics, self.time);
         self.run_phase(Phase::Pre, clock, scenes);
+        self.tend_timeline(paused);
         if !paused {
             for _ in 0..clock.take_ticks() {
                 self.time.ticks_this_frame += u32::from(self.run_due_tick());
             }
             // With no tick to come, the last one is shown as it ended.
-            self.time.alpha = if self.is_finished() { 1.0_f32.next_down() } else { clock.alpha() };
+            let held = self.is_finished() || self.timeline.is_waiting();
+            self.time.alpha = if held { 1.0_f32.next_down() } else { clock.alpha() };
         }
         for phase in [Phase::Frame, Phase::Post, Phase::Final] {
             self.run_phase(phase, clock, scenes);
@@ -118,6 +120,7 @@ impl Game {
             destroyed: &self.sim.destroyed,
             inputs: &mut self.inputs,
             requests: &mut self.requests,
+            timeline: &mut self.timeline,
             clock,
             scenes,
         }

@@ -25,7 +25,7 @@ impl Deliveries {
         self.keeping.set(true);
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.delivered.clear();
     }
 

@@ -21,7 +21,9 @@ use registry::Column;
 pub(crate) use registry::Registry;
 pub use registry::State;
 
-use crate::{Game, Input, MAX_PLAYERS, Rng, TickRate, Timers, events::AnyQueue, resources::Resource};
+use crate::{
+    Game, Input, MAX_PLAYERS, Rng, TickRate, Timers, events::AnyQueue, replay::Take, resources::Resource,
+};
 
 /// A copy of a game's whole simulation, held in memory.
 ///
@@ -46,6 +48,8 @@ pub struct Snapshot {
     rate: TickRate,
     tick: u64,
     pub(crate) steps: u64,
+    /// Its place in the recording that was running.
+    pub(crate) take: Option<Take>,
     rng: Rng,
     inputs: [Input; MAX_PLAYERS],
     timers: Timers,
@@ -132,6 +136,7 @@ impl Game {
             rate: sim.rate,
             tick: sim.number,
             steps: sim.steps,
+            take: self.timeline.take_at(sim.steps),
             rng: sim.rng.clone(),
             inputs: sim.inputs,
             timers: sim.timers.clone(),
@@ -159,9 +164,19 @@ impl Game {
     /// # Errors
     /// If the snapshot is from another game; this one is then unchanged.
     pub fn roll_back(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        let left_at = self.sim.steps;
+        self.load(snapshot)?;
+        self.note_restore(snapshot, left_at);
+        Ok(())
+    }
+
+    pub(crate) fn load(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         if (snapshot.game_id.as_str(), snapshot.rate) != (self.id(), self.rate()) {
             let (id, hz) = (&snapshot.game_id, snapshot.rate.hz());
             return Err(SnapshotError::OtherGame(format!("\"{id}\" at {hz} ticks a second")));
+        }
+        if snapshot.events.iter().any(|queue| self.registry.get(queue.event_type().0).is_none()) {
+            return Err(other_types());
         }
         let world = self.rebuild_world(snapshot)?;
         let resources = snapshot.resources.iter().map(|saved| {

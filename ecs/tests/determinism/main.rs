@@ -1,0 +1,13 @@
+//! Snapshots, rollback, replays, rewinding and netplay.
+
+mod bad_replays;
+mod checks;
+mod effects;
+#[cfg(feature = "netplay")]
+mod netplay;
+mod playback;
+mod recording;
+mod rewinding;
+mod rollback;
+mod snapshots;
+mod support;

@@ -1,0 +1,118 @@
+use quadrille_ecs::*;
+use serde::Serialize;
+
+use crate::support::*;
+
+#[derive(Clone, Debug, PartialEq)]
+struct Tint(u8);
+impl Cosmetic for Tint {}
+
+#[derive(Clone, Debug, Serialize)]
+struct Stranger;
+
+#[test]
+fn a_restore_hands_out_the_same_ids_and_the_dead_stay_dead() {
+    let mut game = brawl(0);
+    let [_, b, _] = [1, 2, 3].map(|n| game.spawn((Spot(n),)));
+    game.edit(|tick| tick.commands.destroy(b));
+    game.dispose();
+    let saved = game.snapshot().unwrap();
+    let d = game.spawn((Spot(4),));
+    game.restore(&saved).unwrap();
+    assert!(!game.world().contains(d));
+    assert_eq!(game.spawn((Spot(4),)), d);
+    assert_eq!(d.id(), b.id());
+    assert!(!game.world().contains(b));
+}
+
+#[test]
+fn a_snapshot_restores_into_a_fresh_game() {
+    let (mut game, mut other) = (played_brawl(), brawl(99));
+    run(&mut game, 200);
+    other.restore(&game.snapshot().unwrap()).unwrap();
+    for game in [&mut game, &mut other] {
+        game.inputs().set(0, masher(5));
+    }
+    assert_eq!(run(&mut game, 100), run(&mut other, 100));
+}
+
+#[test]
+fn every_part_of_the_state_is_hashed_named_and_restored() {
+    type Change = fn(&mut Tick, hecs::Entity);
+    let changes: [(&str, Change); 7] = [
+        ("Spot: Spot(1) against Spot(2)", |tick, e| tick.world.get::<&mut Spot>(e).unwrap().0 = 2),
+        ("Cooldowns", |tick, e| tick.world.get::<&mut Cooldowns>(e).unwrap().set("dash", 1.0)),
+        ("whether it exists", |tick, _| tick.commands.spawn(())),
+        ("Tally", |tick, _| tick.resources.get_mut::<Tally>().0 = 1),
+        ("Bang: absent against Bang(3)", |tick, _| tick.events.send(Bang(3))),
+        ("random number generator", |tick, _| _ = tick.rng.bits()),
+        ("timers", |tick, _| _ = tick.timers.after("wave", 1.0)),
+    ];
+    for (part, change) in changes {
+        let mut game = brawl(0);
+        let entity = game.spawn((Spot(1), Cooldowns::default()));
+        let (saved, checksum) = (game.snapshot().unwrap(), game.checksum().unwrap());
+        game.edit(|tick| change(tick, entity));
+        assert_ne!(game.checksum().unwrap(), checksum, "{part}");
+        let difference = game.compare(&saved, &game.snapshot().unwrap()).unwrap().to_string();
+        assert!(difference.contains(part), "{difference}");
+        game.restore(&saved).unwrap();
+        assert_eq!(game.checksum().unwrap(), checksum, "{part}");
+        assert_eq!(game.compare(&saved, &game.snapshot().unwrap()), None);
+    }
+}
+
+#[test]
+fn cosmetics_are_kept_by_the_living_and_come_back_with_the_dead() {
+    let mut game = brawl(0);
+    game.register_cosmetic::<Tint>();
+    let [lives, dies] = [1, 2].map(|tint| game.spawn((Spot(0), Tint(tint))));
+    let (saved, checksum) = (game.snapshot().unwrap(), game.checksum().unwrap());
+    game.edit(|tick| tick.world.query_mut::<&mut Tint>().into_iter().for_each(|tint| tint.0 += 10));
+    assert_eq!(game.checksum().unwrap(), checksum);
+    game.edit(|tick| tick.commands.destroy(dies));
+    game.restore(&saved).unwrap();
+    assert_eq!([lives, dies].map(|entity| game.world().get::<&Tint>(entity).unwrap().0), [11, 2]);
+    assert!(game.destroyed().is_empty());
+}
+
+#[test]
+fn an_unregistered_component_is_traced_to_where_it_came_from() {
+    let mut game = brawl(0);
+    game.on_fixed(|tick| tick.commands.spawn((Spot(0), Stranger))).named("summon");
+    game.tick();
+    assert_says(game.snapshot(), "[Spot], and it was first put together by the system `summon`");
+    let mut game = brawl(0);
+    game.spawn((Stranger,));
+    assert_says(game.checksum(), "`game.spawn` of `(Stranger,)`");
+}
+
+#[test]
+fn an_unregistered_resource_or_event_is_named() {
+    assert_says(brawl(0).insert_resource(Stranger).snapshot(), "game.register::<Stranger>()");
+    let mut game = brawl(0);
+    game.edit(|tick| tick.events.send(Stranger));
+    assert_says(game.checksum(), "game.register::<Stranger>()");
+}
+
+#[test]
+fn a_failed_restore_leaves_the_game_as_it_was() {
+    let richer = |add: fn(&mut Game)| {
+        let mut game = brawl(0);
+        add(game.register::<Stranger>());
+        game
+    };
+    let others = [
+        Game::new(()),
+        Game::builder().id("brawl").rate(TickRate::HZ_30).build(()),
+        richer(|game| _ = game.spawn((Stranger,))),
+        richer(|game| _ = game.insert_resource(Stranger)),
+        richer(|game| game.edit(|tick| tick.events.send(Stranger))),
+    ];
+    let mut game = played_brawl();
+    let checksum = run(&mut game, 50).pop();
+    for other in others {
+        assert_says(game.restore(&other.snapshot().unwrap()), "from another game");
+        assert_eq!(game.checksum().ok(), checksum);
+    }
+}
