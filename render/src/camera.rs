@@ -81,6 +81,7 @@ pub struct GameCamera {
     focus: Position,
     /// The target and its teleport count.
     followed: Option<(Entity, u16)>,
+    seen_ticks: u64,
     shake: Tremor,
     bump: Vec2,
 }
@@ -102,6 +103,7 @@ impl Default for GameCamera {
             anchor: Position::default(),
             focus: Position::default(),
             followed: None,
+            seen_ticks: 0,
             shake: Tremor::default(),
             bump: Vec2::ZERO,
         }
@@ -214,7 +216,9 @@ pub(crate) fn move_camera(frame: &mut Frame<'_>) {
     let followed = camera.target(world);
     let drawn =
         followed.and_then(|(entity, _)| frame.cosmetics.get::<Smoother>().position(world, entity, time));
-    let jumped = std::mem::replace(&mut camera.followed, followed) != followed;
+    // A seek moves the target while no time passes to chase it in.
+    let sought = std::mem::replace(&mut camera.seen_ticks, time.tick_count) != time.tick_count && time.paused;
+    let jumped = std::mem::replace(&mut camera.followed, followed) != followed || sought;
     match drawn.map(|drawn| drawn + camera.lead) {
         Some(target) if jumped => camera.look_at(target),
         Some(target) => camera.chase(target, time.dt),

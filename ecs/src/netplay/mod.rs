@@ -153,7 +153,7 @@ impl Game {
     /// guessed, and a wrong guess rolls the game back. Requests are dropped, as the peers would not get them.
     ///
     /// With [`stop_after`](Self::stop_after), the game finishes only when every input up to there is certain. To record
-    /// it, call [`record`](Self::record) first.
+    /// it, call [`record`](Self::record) before its first frame.
     ///
     /// # Errors
     /// If the players are not numbered from 0 with none missing, none is local, or a type is not registered.

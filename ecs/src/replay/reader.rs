@@ -20,20 +20,21 @@ pub(super) fn read(file: &[u8]) -> Result<Replay, ReplayError> {
 
 /// Returns whether the recording ends here.
 fn read_chunk(mut payload: &[u8], rate: TickRate, tape: &mut Tape) -> Result<bool, String> {
-    let mut ticks = 0;
+    let mut ticks = 0_u64;
     while !payload.is_empty() {
         let record;
         (record, payload) = postcard::take_from_bytes(payload).map_err(|cause| cause.to_string())?;
         match record {
-            Record::CheckedTicks(digests) => {
-                ticks += digests.len();
-                for digest in digests {
-                    tape.end += 1;
+            Record::CheckedTicks(0, _) => return Err("it has digests for no ticks".into()),
+            Record::CheckedTicks(stride, digests) => {
+                ticks += u64::from(stride) * digests.len() as u64;
+                for digest in digests.into_iter().take(rate.hz() as usize) {
+                    tape.end += u64::from(stride);
                     tape.push_check(Check::Digest(digest));
                 }
             }
             Record::Ticks(count) => {
-                ticks += usize::from(count);
+                ticks += u64::from(count);
                 tape.end += u64::from(count);
             }
             Record::Keys(code, buttons) => tape.push_change(known_player(Record::keys(code, buttons))?),
@@ -46,7 +47,7 @@ fn read_chunk(mut payload: &[u8], rate: TickRate, tape: &mut Tape) -> Result<boo
             Record::End => return Err("more follows the end of the recording".into()),
         }
         // So that a few bytes cannot stand for years of play.
-        if ticks > rate.hz() as usize {
+        if ticks > rate.hz().into() {
             return Err("it holds more than a second of ticks".into());
         }
     }

@@ -52,8 +52,8 @@ impl Header {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Record {
-    /// A tick for each digest, which is the low 16 bits of the checksum after it.
-    CheckedTicks(Vec<[u8; 2]>),
+    /// This many ticks for each digest, which is the low 16 bits of the checksum after them.
+    CheckedTicks(u16, Vec<[u8; 2]>),
     /// This many ticks with no digest.
     Ticks(u16),
     /// A player's input from the next tick on, where keys can give it: `player * 9 + direction`, and the buttons.

@@ -108,20 +108,29 @@ impl Recorder {
             }
         };
         self.pending.extend(changes(before, inputs).map(|(player, input)| Record::input(player, input)));
-        let digest = checksum.map(|checksum| (checksum.0 as u16).to_le_bytes());
-        match (self.pending.last_mut(), digest) {
-            (Some(Record::CheckedTicks(digests)), Some(digest)) => digests.push(digest),
-            (_, Some(digest)) => self.pending.push(Record::CheckedTicks(vec![digest])),
-            (Some(Record::Ticks(count)), None) => *count += 1,
-            (_, None) => self.pending.push(Record::Ticks(1)),
-        }
-        self.unchecked_ticks = if digest.is_some() { 0 } else { self.unchecked_ticks + 1 };
+        self.push_tick(checksum.map(|checksum| (checksum.0 as u16).to_le_bytes()));
         self.pending_ticks += 1;
         if self.pending_ticks < self.hz {
             return Ok(());
         }
         self.push_checksum(checksum);
         self.flush()
+    }
+
+    /// Joins the tick to the records before it, where it can.
+    fn push_tick(&mut self, digest: Option<[u8; 2]>) {
+        let ticks = match self.pending.pop_if(|last| matches!(last, Record::Ticks(_))) {
+            Some(Record::Ticks(earlier)) => earlier + 1,
+            _ => 1,
+        };
+        match (self.pending.last_mut(), digest) {
+            (Some(Record::CheckedTicks(stride, digests)), Some(digest)) if *stride == ticks => {
+                digests.push(digest)
+            }
+            (_, Some(digest)) => self.pending.push(Record::CheckedTicks(ticks, vec![digest])),
+            (_, None) => self.pending.push(Record::Ticks(ticks)),
+        }
+        self.unchecked_ticks = if digest.is_some() { 0 } else { self.unchecked_ticks + 1 };
     }
 
     fn push_checksum(&mut self, checksum: Option<Checksum>) {

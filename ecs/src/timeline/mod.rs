@@ -85,6 +85,15 @@ impl Timeline {
         false
     }
 
+    /// Only until then can netplay start to be recorded: a rollback could go to before any later start.
+    fn awaits_peers(&self) -> bool {
+        #[cfg(feature = "netplay")]
+        if let Some(status) = self.netplay() {
+            return !status.connected;
+        }
+        false
+    }
+
     pub(crate) fn take_at(&self, steps: u64) -> Option<Take> {
         self.recorder.as_ref()?.take_at(steps)
     }

@@ -22,7 +22,7 @@ impl Game {
     /// # Errors
     /// If the replay is of another game, rate, level, seed or starting state, or the game is recording or playing.
     pub fn play(&mut self, replay: Replay) -> Result<(), ReplayError> {
-        self.refuse_if_busy()?;
+        self.refuse_if_busy(self.timeline.driver())?;
         replay.header.admit(self)?;
         self.restart_timeline();
         let mut keyframes = Keyframes::new(self.rate());

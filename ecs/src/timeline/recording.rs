@@ -44,16 +44,15 @@ impl Game {
         setup: &str,
         open: impl FnOnce(&Header) -> Result<Recorder, ReplayError>,
     ) -> Result<(), ReplayError> {
-        self.refuse_if_busy()?;
+        self.refuse_if_busy(self.timeline.driver().filter(|_| !self.timeline.awaits_peers()))?;
         self.timeline.recorder = Some(open(&Header::of(self, setup)?)?);
         self.restart_timeline();
         Ok(())
     }
 
-    /// Netplay may be recorded, but from its start: its snapshots count steps as the recording does.
-    pub(super) fn refuse_if_busy(&self) -> Result<(), ReplayError> {
+    pub(super) fn refuse_if_busy(&self, driver: Option<&'static str>) -> Result<(), ReplayError> {
         let recording = self.timeline.is_recording().then_some("recording");
-        recording.or(self.timeline.driver()).map_or(Ok(()), |doing| Err(ReplayError::Busy(doing)))
+        recording.or(driver).map_or(Ok(()), |doing| Err(ReplayError::Busy(doing)))
     }
 
     pub(super) fn record_step(&mut self, step: &Step, at: u64, before: &[Input; MAX_PLAYERS]) {

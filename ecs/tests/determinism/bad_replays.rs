@@ -124,7 +124,7 @@ fn forged_lengths_and_numbers_are_refused_at_once() {
     let (header, huge) = (payloads(&good).remove(0), [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f]);
     assert_eq!(framed(&payloads(&good)), good);
     for (records, cause) in [
-        ([&[0][..], &huge].concat(), "damaged"),
+        ([&[0, 1][..], &huge].concat(), "damaged"),
         ([&[4][..], &huge].concat(), "damaged"),
         ([&[4, 0][..], &huge].concat(), "damaged"),
         (vec![1, 0xff, 0xff, 0x03], "more than a second of ticks"),

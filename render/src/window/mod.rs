@@ -6,6 +6,7 @@ mod meshes;
 mod overlay;
 mod pump;
 mod text;
+mod transport;
 
 pub use canvas::{Canvas, GameDrawing, Space};
 use glam::{UVec2, Vec2};

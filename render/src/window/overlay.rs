@@ -6,20 +6,23 @@ use macroquad::miniquad::date;
 use quadrille_ecs::{Frame, Game, Phase, Plugin};
 use quadrille_physics::Body;
 
-use super::{Canvas, GameDrawing, Space, TextStyle, text::GLYPH};
+use super::{Canvas, GameDrawing, Space, TextStyle, text::GLYPH, transport};
 use crate::{Click, Devices, GameCamera, Key, Rgba, Visuals};
 
-const KEYS: &str = "F1 hide  F2 hitboxes  F3 0.25x  F4 freeze  F5 step frame  F6 step tick  click: inspect";
+const KEYS: &str = "F1 hide  F2 hitboxes  F3 0.25x  F4 freeze  F5 step frame  F6 step tick  click: inspect\nF7 rewind  F8 forward again";
 const SLOW: f64 = 0.25;
 const SYSTEMS_SHOWN: usize = 10;
-const PANEL: Rgba = Rgba([10, 10, 20, 215]);
-const TEXT: u32 = 0xe2_e8_f0;
-const ACCENT: u32 = 0xfa_cc_15;
+pub(super) const PANEL: Rgba = Rgba([10, 10, 20, 215]);
+pub(super) const TEXT: u32 = 0xe2_e8_f0;
+pub(super) const ACCENT: u32 = 0xfa_cc_15;
 
 /// The [`Plugin`] that adds the debug overlay to any game: `game.add(DebugOverlay::default())`.
 ///
 /// F1 shows it, F2 toggles hitboxes, F3 toggles 0.25x, F4 freezes, F5 steps a frame and F6 a tick. A click inspects
 /// an entity. Once installed it is one of the game's cosmetics.
+///
+/// Holding F7 rewinds and F8 goes forward again. For that it [keeps](Game::keep_history) the last 30 seconds, in at
+/// most 64 MiB; call `keep_history` after adding it to change that. While a replay plays, it shows a bar to seek with.
 ///
 /// ```
 /// # use {quadrille_ecs::*, quadrille_render::*};
@@ -56,6 +59,7 @@ impl Plugin for DebugOverlay {
         }
         game.add(Visuals).insert_cosmetic(FrozenByKey(false)).insert_cosmetic(self).profile(Some(date::now));
         game.on_pre(read_keys).named("debug_overlay").always();
+        transport::install(game);
         game.on_draw(i16::MAX, Space::World, draw_hitboxes);
         let mut costs = Vec::new();
         game.on_draw(i16::MAX, Space::Window, move |canvas| draw_panels(canvas, &mut costs));
@@ -186,7 +190,7 @@ fn describe(game: &Game, entity: Entity, room: Vec2) -> String {
     lines.join("\n")
 }
 
-fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2, color: u32) {
+pub(super) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2, color: u32) {
     let size = TextStyle::new(color).measure(text) + 8.0;
     let corner = (at - size * pivot).floor();
     canvas.rectangle(corner, size, PANEL);
