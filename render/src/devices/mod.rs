@@ -4,8 +4,10 @@ mod bindings;
 mod control;
 mod source;
 mod state;
+mod touch;
 
 pub use bindings::{Bindings, BindingsError, Intent};
 pub use control::{Click, Control, Key, PadButton};
 pub use source::DeviceInput;
-pub use state::{DeviceEvent, Devices, TouchButton};
+pub use state::{DeviceEvent, Devices};
+pub use touch::TouchButton;

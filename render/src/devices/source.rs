@@ -11,7 +11,7 @@ const DIRECTIONS: usize = 4;
 /// The [`InputSource`] of a person at the keyboard, mouse, touch screen or a gamepad.
 ///
 /// Each press and release reaches a tick of its own, however short the tap and however long the frame. A button
-/// that goes down in pause does not count until it is pressed again.
+/// that goes down in pause, or before it is bound, does not count until it is pressed again.
 ///
 /// ```
 /// # use {quadrille_ecs::*, quadrille_render::*};
@@ -111,7 +111,9 @@ impl InputSource for DeviceInput {
         }
         for (control, down) in &state.edges {
             self.held.retain(|(held, _)| held != control);
-            self.held.extend(down.then_some((*control, !time.paused)));
+            // The key that answers a "press a key" prompt is bound while it is down, and must not act yet.
+            let is_bound = self.bindings.controls.iter().any(|(_, bound)| bound == control);
+            self.held.extend(down.then_some((*control, is_bound && !time.paused)));
             self.update_latches();
         }
         self.held.retain(|(held, _)| state.down.contains(held));

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use super::{Click, Control};
+use super::{Control, TouchButton, touch::Finger};
 
 /// Something that a device did. The window sends these; so can a test.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,29 +24,6 @@ pub enum DeviceEvent {
     FocusLost,
     /// The window has this logical size.
     Resized(Vec2),
-}
-
-/// A round on-screen button that acts as a control. The window shows them once the screen has been touched.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TouchButton {
-    pub(crate) control: Control,
-    pub(crate) label: String,
-    offset: Vec2,
-}
-
-impl TouchButton {
-    /// In logical pixels: large enough for a thumb.
-    pub const RADIUS: f32 = 36.0;
-
-    /// With its center `offset` logical pixels from the window's top left. A negative coordinate counts from the
-    /// right or the bottom.
-    pub fn new(label: &str, control: impl Into<Control>, offset: Vec2) -> Self {
-        Self { control: control.into(), label: label.into(), offset }
-    }
-
-    pub(crate) fn center(&self, window: Vec2) -> Vec2 {
-        self.offset + Vec2::select(self.offset.cmplt(Vec2::ZERO), window, Vec2::ZERO)
-    }
 }
 
 /// The keyboard, mouse, touch screen and gamepads as they are in this frame. It is one of a game's cosmetics.
@@ -76,8 +53,7 @@ pub(crate) struct DeviceState {
     pub(crate) pointer: Option<Vec2>,
     pub(crate) motion: Vec2,
     wheel: f32,
-    /// What each finger holds. One that has slid off the buttons holds nothing.
-    fingers: Vec<(u64, Option<Control>)>,
+    pub(super) fingers: Vec<Finger>,
     pub(crate) touched: bool,
     sticks: Vec<(u8, [Vec2; 2])>,
     pub(crate) window: Vec2,
@@ -93,6 +69,7 @@ impl Devices {
             DeviceEvent::PointerMoved(to) if to.is_finite() => {
                 state.motion += to - state.pointer.replace(to).unwrap_or(to)
             }
+            DeviceEvent::Touch(_, Some(at)) if !at.is_finite() => {}
             DeviceEvent::PointerMoved(_) => {}
             DeviceEvent::Wheel(turn) => state.wheel += turn,
             DeviceEvent::Touch(finger, at) => self.touch(finger, at),
@@ -110,32 +87,6 @@ impl Devices {
                 state.release(|_| true);
             }
             DeviceEvent::Resized(size) => state.window = size,
-        }
-    }
-
-    fn touch(&mut self, finger: u64, at: Option<Vec2>) {
-        const MOUSE: Option<Control> = Some(Control::Click(Click::Left));
-        let state = &mut self.state;
-        state.touched = true;
-        let before = state.fingers.extract_if(.., |(other, _)| *other == finger).next().map(|(_, held)| held);
-        if let Some(at) = at {
-            let gap = |button: &&TouchButton| button.center(state.window).distance(at);
-            let nearest = self.touch_buttons.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-            let button = nearest
-                .filter(|button| gap(button) < 1.25 * TouchButton::RADIUS)
-                .map(|button| button.control);
-            // A thumb slides from button to button; a finger that began elsewhere stays the mouse.
-            let held = if before.map_or(button.is_none(), |held| held == MOUSE) { MOUSE } else { button };
-            if held == MOUSE {
-                state.motion += at - state.pointer.replace(at).filter(|_| before.is_some()).unwrap_or(at);
-            }
-            state.fingers.push((finger, held));
-            held.into_iter().for_each(|control| state.set(control, true));
-        }
-        if let Some(control) =
-            before.flatten().filter(|control| state.fingers.iter().all(|(_, held)| *held != Some(*control)))
-        {
-            state.set(control, false);
         }
     }
 
@@ -171,12 +122,9 @@ impl Devices {
     }
 
     pub(crate) fn sticks(&self, slot: u8) -> [Vec2; 2] {
-        self.state
-            .sticks
-            .iter()
-            .find(|(other, _)| *other == slot)
-            .map(|(_, sticks)| *sticks)
-            .unwrap_or_default()
+        let pad = self.state.sticks.iter().find(|(other, _)| *other == slot);
+        let [left, right] = pad.map(|(_, sticks)| *sticks).unwrap_or_default();
+        [self.touch_stick(slot).unwrap_or(left), right]
     }
 
     pub(crate) fn end_frame(&mut self) {
@@ -186,7 +134,7 @@ impl Devices {
 }
 
 impl DeviceState {
-    fn set(&mut self, control: Control, down: bool) {
+    pub(super) fn set(&mut self, control: Control, down: bool) {
         if self.down.contains(&control) != down {
             self.down.retain(|other| *other != control);
             self.down.extend(down.then_some(control));

@@ -1,6 +1,8 @@
 //! Everything that needs macroquad and an open window.
 
 mod canvas;
+#[cfg(all(feature = "gamepad", not(target_family = "wasm")))]
+mod gamepads;
 mod gpu;
 mod meshes;
 mod overlay;
@@ -166,12 +168,16 @@ fn draw_touch_buttons(canvas: &mut Canvas<'_>) {
     for button in &devices.touch_buttons {
         let at = canvas.viewport.window_to_view(button.center(devices.state.window));
         let radius = TouchButton::RADIUS * canvas.viewport.dpi / canvas.unit;
+        let (is_held, knob) = devices.touch_look(button);
         draw_circle(
             at.x,
             at.y,
-            radius,
-            Color::new(0.1, 0.1, 0.2, if devices.held(button.control) { 0.7 } else { 0.35 }),
+            radius * button.scale(),
+            Color::new(0.1, 0.1, 0.2, if is_held { 0.7 } else { 0.35 }),
         );
+        if let Some(knob) = knob.map(|tilt| at + tilt * radius * button.scale()) {
+            draw_circle(knob.x, knob.y, radius * 0.6, Color::new(1.0, 1.0, 1.0, 0.45));
+        }
         canvas.text(&button.label, at - Vec2::new(0.0, 4.0), TextStyle::new(Rgba::WHITE).centered());
     }
 }

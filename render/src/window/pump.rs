@@ -11,13 +11,19 @@ use crate::{Click, Control, DeviceEvent, Devices, Key};
 
 pub(super) struct Pump {
     subscriber: usize,
+    #[cfg(all(feature = "gamepad", not(target_family = "wasm")))]
+    gamepads: Option<super::gamepads::Gamepads>,
 }
 
 impl Pump {
     pub(super) fn new() -> Self {
         // `Devices` does this itself, for the touches that are on no button.
         simulate_mouse_with_touch(false);
-        Self { subscriber: utils::register_input_subscriber() }
+        Self {
+            subscriber: utils::register_input_subscriber(),
+            #[cfg(all(feature = "gamepad", not(target_family = "wasm")))]
+            gamepads: super::gamepads::Gamepads::open(),
+        }
     }
 
     pub(super) fn run(&mut self, devices: &mut Devices) {
@@ -25,6 +31,8 @@ impl Pump {
             &mut Translator { devices, dpi: screen_dpi_scale() },
             self.subscriber,
         );
+        #[cfg(all(feature = "gamepad", not(target_family = "wasm")))]
+        self.gamepads.iter_mut().for_each(|gamepads| gamepads.run(devices));
         // A button released outside the window leaves no event in that stream.
         for button in [MouseButton::Left, MouseButton::Right, MouseButton::Middle] {
             if macroquad::input::is_mouse_button_released(button)
