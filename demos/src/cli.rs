@@ -4,7 +4,7 @@ use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{Failure, Pilot, lab, platformer, run::play, smoothing, swarm};
+use crate::{Failure, Pilot, arena, lab, platformer, run::play, smoothing, swarm};
 
 /// Slower than this, a run with no window would seem to hang.
 const MIN_HEADLESS_SPEED: f64 = 0.01;
@@ -23,6 +23,8 @@ struct Cli {
 enum Demo {
     /// Run, jump, collect the coins and reach the door (the default)
     Platformer(platformer::Args),
+    /// Hold out against waves of enemies, aiming with the mouse
+    Arena(arena::Args),
     /// Thousands of bodies that walk, jump and bump, with live timings
     Swarm(swarm::Args),
     /// Watch the loop at 30 Hz: cells, velocities, phases, destroy and dispose
@@ -36,6 +38,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Platformer(args) => {
             play("platformer", options, move |options| platformer::game(&args, options))
         }
+        Demo::Arena(args) => play("arena", options, move |options| arena::game(&args, options)),
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),

@@ -1,6 +1,7 @@
 //! Games and labs that show what Quadrille does. Each builds a [`Game`](quadrille::Game) that needs no window, so the
 //! binary, the tests and the benchmarks all run the same one.
 
+pub mod arena;
 mod art;
 mod buttons;
 mod cli;

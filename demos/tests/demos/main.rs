@@ -1,5 +1,6 @@
 //! The demos, as a person at the command line, the keyboard or the mouse meets them.
 
+mod arena;
 mod command_line;
 mod lab;
 mod platformer;

@@ -1,0 +1,94 @@
+//! A top-down shooter: hold out against waves of enemies that walk and shoot through the hero's own controller.
+
+mod ai;
+mod cast;
+mod combat;
+mod looks;
+mod storm;
+mod trail;
+mod waves;
+
+use std::path::PathBuf;
+
+pub use ai::play;
+use quadrille::{PadButton, TouchButton, prelude::*};
+pub use waves::Progress;
+
+use crate::{Failure, Options, Pilot, art, hud};
+
+const MAX_BULLETS: u32 = 2_000_000;
+
+/// The arena's own flags.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Args {
+    /// Play this LDtk project, Tiled map or ASCII level instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pub level: Option<PathBuf>,
+    /// Keep this many stray bullets flying, up to 2000000. They hit walls and enemies, and spare the hero
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_BULLETS)))]
+    pub bullets: u32,
+}
+
+/// The game, on the level that the flags name. It needs no window: with `headless` in the options the AI plays, so
+/// [`Game::tick`] alone runs it.
+///
+/// The hero starts at the object named `Player` or `@`, and enemies at those named `Spawner` or `S`. A level
+/// without them is played from its middle, with enemies anywhere.
+///
+/// # Errors
+/// If the level does not load, or has no room for the hero.
+pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
+    let project = match &args.level {
+        Some(path) => Project::load(&Disk, path)?,
+        None => Project::load(&art::ASSETS, "arena.ldtk")?,
+    };
+    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let mut game = Game::builder().id("arena").seed(options.seed).build(art::atlas()?);
+    game.insert_resource(Progress::default()).register::<Progress>();
+    game.add(Levels::new(project).on_start(waves::begin));
+    if game.world().is_empty() {
+        return Err("the level is solid all through, so it has no room for the hero".into());
+    }
+    cast::install(&mut game);
+    trail::install(&mut game);
+    game.on_fixed(waves::send_enemies);
+    game.on_fixed(ai::steer_enemies);
+    combat::install(&mut game);
+    storm::install(&mut game, args.bullets);
+    looks::install(&mut game, args.bullets);
+    install_controls(&mut game, options.pilot());
+    Ok(game)
+}
+
+fn install_controls(game: &mut Game, pilot: Pilot) {
+    let mut bindings = Bindings::default().with(Button::Dash, Key::Space).with(Button::Dash, Click::Right);
+    bindings.bind(Button::Dash, PadButton::LeftTrigger);
+    bindings.mouse = true;
+    pilot.install(game, move || DeviceInput::new(bindings.clone()), || play);
+    // A finger anywhere else is the mouse, so it aims and fires.
+    game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
+        TouchButton::stick(0, vec2(110.0, -130.0)),
+        TouchButton::new("Dash", Key::Space, vec2(-80.0, -100.0)),
+    ];
+    game.on_pre(|frame| {
+        let devices = frame.cosmetics.get::<Devices>();
+        if devices.pressed(Key::Tab) {
+            frame.cosmetics.get_mut::<Pilot>().swap();
+        }
+        if devices.pressed(Key::P) || devices.pressed(PadButton::Start) {
+            frame.clock.toggle_pause();
+        }
+    })
+    .named("arena_keys")
+    .always();
+    let keys = [
+        ("WASD", "move"),
+        ("Mouse", "aim"),
+        ("Click", "fire"),
+        ("Space", "dash"),
+        ("Tab", "AI"),
+        ("P", "pause"),
+    ];
+    hud::list_keys(game, &keys);
+}
