@@ -170,3 +170,16 @@ fn frames_effects_and_smoothing_leave_the_simulation_alone() {
     }
     assert_eq!(runner.game().checksum().unwrap(), bare.checksum().unwrap());
 }
+
+#[test]
+fn two_thumbs_run_and_jump_by_the_touch_buttons() {
+    let mut runner = Runner::new(built_in(&played_by(Pilot::Player)));
+    send(&mut runner, DeviceEvent::Resized(vec2(800.0, 400.0)));
+    frames(&mut runner, 5);
+    let start = hero(runner.game()).1.position();
+    send(&mut runner, DeviceEvent::Touch(1, Some(vec2(172.0, 270.0))));
+    send(&mut runner, DeviceEvent::Touch(2, Some(vec2(728.0, 300.0))));
+    frames(&mut runner, 20);
+    let moved = hero(runner.game()).1.position() - start;
+    assert!(moved.x > 2.0 && moved.y < -3.0, "{moved}");
+}
