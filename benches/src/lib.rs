@@ -1,18 +1,25 @@
 //! Quadrille measured beside its peers. `docs/performance.md` has the workloads and the figures.
 
 mod bench;
+mod capacity;
+mod churn;
 mod compare;
 mod outcome;
+mod pairs;
+mod snapshot;
+mod sprites;
 mod swarm;
 
 pub use bench::{Bench, Filter, Workload};
+pub use capacity::capacity;
 pub use compare::{Rounds, compare, time_step};
-pub use outcome::{Outcome, table};
+pub use outcome::{Outcome, tables};
+pub use sprites::{Scene, compare_sprites};
 
 /// Every workload is generated from this.
 const SEED: u64 = 7;
 
 /// Every benchmark that needs no window, with the peers that this build has.
 pub fn benches() -> Vec<Bench> {
-    vec![swarm::bench()]
+    vec![swarm::bench(), pairs::bench(), churn::bench(), snapshot::bench()]
 }

@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use quadrille_benches::{Filter, Outcome, Rounds, Workload, benches, compare, table};
+use quadrille_benches::{
+    Filter, Outcome, Rounds, Workload, benches, capacity, compare, compare_sprites, tables,
+};
 
 /// Measures Quadrille beside its peers. Build with `--release`, and with `--features peers` for all of them.
 #[derive(Parser)]
@@ -18,6 +20,20 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Times drawing in a window, beside `draw_texture_ex`
+    Sprites {
+        /// How many sprites. The scene with two textures has a tenth as many
+        #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1000..=200_000))]
+        entities: u32,
+        /// How many times each implementation takes its turn
+        #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        rounds: u32,
+        /// Prints a line of JSON for each result, in place of the table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Finds how many entities this machine holds at 60 Hz
+    Capacity,
     /// Only runs steps, for a profiler. They are all inside the function `profiled_steps`
     Profile {
         /// The benchmark
@@ -56,6 +72,13 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
                 print(&compare(&cases, rounds)?, json)?;
             }
         }
+        Command::Sprites { entities, rounds, json } => {
+            print(&compare_sprites(entities as usize, rounds)?, json)?
+        }
+        Command::Capacity => {
+            println!("{} bodies at 60 ticks a second", capacity(false));
+            println!("{} with a sprite each, ready for the graphics card", capacity(true));
+        }
         Command::Profile { bench, implementation, entities, steps } => {
             let (entities, implementations) = (vec![entities as usize], vec![implementation]);
             for case in (Filter { benches: vec![bench], entities, implementations })
@@ -74,7 +97,7 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
 
 fn print(outcomes: &[Outcome], json: bool) -> Result<(), serde_json::Error> {
     if !json {
-        println!("{}", table(outcomes));
+        print!("{}", tables(outcomes));
         return Ok(());
     }
     outcomes.iter().try_for_each(|outcome| serde_json::to_string(outcome).map(|line| println!("{line}")))

@@ -53,8 +53,12 @@ pub(crate) fn short_count(count: usize) -> String {
     }
 }
 
-/// One benchmark's outcomes in Markdown: ns an entity, and how many times the first row's that is.
-pub fn table(outcomes: &[Outcome]) -> String {
+/// A Markdown table for each benchmark: ns an entity, and how many times the first row's that is.
+pub fn tables(outcomes: &[Outcome]) -> String {
+    outcomes.chunk_by(|a, b| a.bench == b.bench).map(|bench| table(bench) + "\n").collect()
+}
+
+fn table(outcomes: &[Outcome]) -> String {
     let counts = distinct(outcomes.iter().map(|outcome| outcome.entities));
     let names = distinct(outcomes.iter().map(|outcome| outcome.implementation.as_str()));
     let find =

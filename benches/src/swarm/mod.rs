@@ -3,28 +3,33 @@
 mod engine;
 mod floor;
 mod on_hecs;
+#[cfg(feature = "peers")]
+mod peers;
 mod plain;
 
 use std::ops::Range;
 
+pub(crate) use engine::{Engine, spread};
 use quadrille::glam::Vec2;
 
 use crate::{Bench, Workload, bench::Contender};
 
 /// The ticks that are measured. Before them the bodies are still falling from where they spawned, and long after they
 /// have sunk to the bottom of the map, so a fast implementation starts again when it gets to the end.
-const STEADY: Range<usize> = 60..280;
+pub(crate) const STEADY: Range<usize> = 60..280;
 
 pub(crate) fn bench() -> Bench {
-    let contenders = vec![
+    let mut contenders = vec![
         contender("quadrille", engine::boxes),
-        contender("quadrille-64-archetypes", |count| engine::Engine::new(engine::spread(count, 64)))
+        contender("quadrille-64-archetypes", |count| Engine::new(spread(count, 64)))
             .only_at(10_000..=100_000),
         contender("quadrille-tenth-fast", engine::tenth_fast).only_at(10_000..=100_000),
         contender("quadrille-point", engine::points),
         contender("hecs", on_hecs::OnHecs::new),
-        Contender::new("floor", floor::Floor::new),
     ];
+    #[cfg(feature = "peers")]
+    contenders.extend(peers::contenders());
+    contenders.push(Contender::new("floor", floor::Floor::new));
     Bench { name: "swarm", counts: &[1000, 10_000, 100_000, 1_000_000], contenders }
 }
 

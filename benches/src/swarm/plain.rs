@@ -60,7 +60,7 @@ pub(super) struct Motion {
     bump: Vec2,
     base_kept: Vec2,
     bump_kept: Vec2,
-    gravity: f32,
+    pub(super) gravity: f32,
 }
 
 impl Default for Motion {
