@@ -143,8 +143,7 @@ impl TileMap {
     /// Whether a cell is a wall.
     #[inline]
     pub fn is_solid(&self, cell: IVec2) -> bool {
-        let nibble = self.0.solid.layout().locate(cell.x, cell.y);
-        self.0.solid.load(nibble / 2) >> (nibble % 2 * 4) & 1 != 0
+        self.0.solid.at(cell.x, cell.y) & 1 != 0
     }
 
     /// The cells inside the map that a box overlaps, with their tiles.

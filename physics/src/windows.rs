@@ -1,9 +1,11 @@
+use crate::{Bounds, position::BITS};
+
 /// The columns in a window.
 pub(crate) const COLUMNS: i32 = 4;
 /// The rows in a window.
 pub(crate) const ROWS: i32 = 7;
 /// Rows kept above and below the map. Even, and at least [`ROWS`], so that the outermost windows are all outside.
-const MARGIN: i32 = 8;
+pub(crate) const MARGIN: i32 = 8;
 
 /// One bit a cell, laid out so that a single 4-byte load gives every cell that a slow body can touch in a tick.
 ///
@@ -17,9 +19,9 @@ pub(crate) struct Windows {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
-    width: i32,
-    height: i32,
-    nibbles_per_strip: i32,
+    pub(crate) width: i32,
+    pub(crate) height: i32,
+    pub(crate) nibbles_per_strip: i32,
 }
 
 impl Layout {
@@ -63,9 +65,33 @@ impl Windows {
         }
     }
 
-    /// The four bytes that hold the window at `byte`, which is its nibble halved. An odd one starts four bits up.
+    /// Reads the four bytes that hold the window at a byte, which is its nibble halved. An odd one starts four bits up.
     #[inline(always)]
-    pub(crate) fn load(&self, byte: u32) -> u32 {
-        self.bytes[byte as usize..].first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes))
+    pub(crate) fn reader(&self) -> impl Fn(u32) -> u32 + Copy {
+        let bytes = &self.bytes[..];
+        let last = bytes.len().checked_sub(4).expect("the margins alone are longer");
+        #[inline(always)]
+        move |byte| {
+            assert!(byte as usize <= last);
+            bytes[byte as usize..byte as usize + 4].try_into().map_or(0, u32::from_le_bytes)
+        }
+    }
+
+    /// Whether a box is small enough for one window and overlaps no cell that is on.
+    #[inline(always)]
+    pub(crate) fn is_surely_clear(&self, bounds: Bounds) -> bool {
+        let (first, last) = (bounds.min >> BITS, (bounds.max - 1) >> BITS);
+        let span = last - first;
+        (span.x < COLUMNS.into()) & (span.y < ROWS.into()) && {
+            let cells = (0x0111_1111 * ((2 << span.x) - 1)) & ((16 << (4 * span.y)) - 1);
+            self.at(first.x as i32, first.y as i32) & cells == 0
+        }
+    }
+
+    /// The window with this corner.
+    #[inline(always)]
+    pub(crate) fn at(&self, x: i32, y: i32) -> u32 {
+        let nibble = self.layout.locate(x, y);
+        self.reader()(nibble / 2) >> (nibble % 2 * 4)
     }
 }

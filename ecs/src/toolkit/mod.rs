@@ -32,6 +32,13 @@ pub(crate) fn install(game: &mut Game) {
 fn count_cooldowns(tick: &mut Tick) {
     for archetype in tick.world.archetypes() {
         if let Some(mut column) = archetype.get::<&mut Cooldowns>() {
+            #[cfg(feature = "parallel")]
+            if crate::threads::pay_for(column.len()) {
+                use rayon::prelude::*;
+                let (batches, rate) = (column.par_chunks_mut(crate::threads::BATCH), tick.rate);
+                batches.for_each(|batch| batch.iter_mut().for_each(|cooldowns| cooldowns.advance(rate)));
+                continue;
+            }
             column.iter_mut().for_each(|cooldowns| cooldowns.advance(tick.rate));
         }
     }

@@ -1,79 +1,81 @@
 use super::{
-    Step,
-    transpose::{Portable, Transpose},
-    vector::{BLOCK, Block},
+    Step, move_plain,
+    vector::{self, Portable},
 };
 use crate::Body;
 
-/// A way to run the box mover. They all give the same bits; choose one only to compare them.
+/// The bodies that a thread takes at a time: about as long as waking it takes.
+#[cfg(feature = "parallel")]
+const BATCH: usize = 8192;
+
+/// A way to run the movers. They all give the same bits; choose one only to compare them.
 ///
 /// A game uses the fastest that the processor has, unless one is set with [`Mover::using`](crate::Mover::using).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InstructionSet {
-    /// One body at a time.
+    /// The plain mover, for every body.
     Scalar,
-    /// Blocks, with whatever vectors the build's target has.
+    /// One body at a time with no branches, on any processor.
     Portable,
-    /// Blocks, with AVX2.
+    /// Eight at a time, with AVX2.
     Avx2,
-    /// Blocks, with AVX-512.
-    Avx512,
 }
 
 impl InstructionSet {
     /// Those that this processor can run, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        let x86 = [pulp::x86::V3::is_available(), pulp::x86::V4::is_available()];
+        let has_avx2 = pulp::x86::V3::is_available();
         #[cfg(not(target_arch = "x86_64"))]
-        let x86 = [false; 2];
-        let extended =
-            [Self::Avx2, Self::Avx512].into_iter().zip(x86).filter_map(|(set, has)| has.then_some(set));
-        [Self::Scalar, Self::Portable].into_iter().chain(extended)
+        let has_avx2 = false;
+        [Self::Scalar, Self::Portable].into_iter().chain(has_avx2.then_some(Self::Avx2))
     }
 
-    /// Moves plain bodies, and hands those that the vector mover declines to `plain`.
-    pub(super) fn run(self, bodies: &mut [Body], step: &Step<'_>, mut plain: impl FnMut(&mut Body)) {
-        let (blocks, rest) = bodies.as_chunks_mut::<BLOCK>();
+    /// As [`run`](Self::run), on every thread if there are enough bodies.
+    pub(super) fn run_all(self, bodies: &mut [Body], step: &Step<'_>) -> bool {
+        #[cfg(feature = "parallel")]
+        if bodies.len() >= 4 * BATCH && rayon::current_num_threads() > 1 {
+            use rayon::prelude::*;
+            let batches = bodies.par_chunks_mut(BATCH);
+            return batches.map(|batch| self.run(batch, step)).reduce(|| false, |a, b| a | b);
+        }
+        self.run(bodies, step)
+    }
+
+    /// Moves bodies that have no other component of the physics. Returns whether any was newly crushed.
+    fn run(self, bodies: &mut [Body], step: &Step<'_>) -> bool {
+        let mut any_crushed = false;
+        let mut plain = |body: &mut Body| any_crushed |= move_plain(body, step);
         match self {
-            _ if blocks.is_empty() => {}
-            Self::Scalar => blocks.as_flattened_mut().iter_mut().for_each(&mut plain),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 if let Some(simd) = pulp::x86::V4::try_new() => {
-                simd.vectorize(Blocks { simd: *simd, blocks, step, plain: &mut plain });
-            }
+            Self::Scalar => bodies.iter_mut().for_each(plain),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 if let Some(simd) = pulp::x86::V3::try_new() => {
-                simd.vectorize(Blocks { simd, blocks, step, plain: &mut plain });
+                let (groups, rest) = bodies.as_chunks_mut();
+                simd.vectorize(Groups { simd, groups, step, plain: &mut plain });
+                any_crushed |= Self::Portable.run(rest, step);
             }
-            _ => pulp::NullaryFnOnce::call(Blocks { simd: Portable, blocks, step, plain: &mut plain }),
+            _ => vector::run(Portable, bodies.as_chunks_mut().0, step, &mut plain),
         }
-        rest.iter_mut().for_each(plain);
+        any_crushed
     }
 }
 
 /// A closure in all but name: a real one is not sure to be inlined into the code that enables the instructions.
-struct Blocks<'a, S, F> {
-    simd: S,
-    blocks: &'a mut [[Body; BLOCK]],
+#[cfg(target_arch = "x86_64")]
+struct Groups<'a, F> {
+    simd: pulp::x86::V3,
+    groups: &'a mut [[Body; 8]],
     step: &'a Step<'a>,
     plain: &'a mut F,
 }
 
-impl<S: Transpose, F: FnMut(&mut Body)> pulp::NullaryFnOnce for Blocks<'_, S, F> {
+#[cfg(target_arch = "x86_64")]
+impl<F: FnMut(&mut Body)> pulp::NullaryFnOnce for Groups<'_, F> {
     type Output = ();
 
     #[inline(always)]
     fn call(self) {
-        let mut block = Block::default();
-        for bodies in self.blocks {
-            // Points have their own mover, and usually come together.
-            if bodies[0].has(crate::body::flag::POINT) {
-                bodies.iter_mut().for_each(&mut *self.plain);
-            } else {
-                block.run(self.simd, bodies, self.step, self.plain);
-            }
-        }
+        vector::run(self.simd, self.groups, self.step, self.plain);
     }
 }

@@ -6,7 +6,7 @@ mod point;
 mod solids;
 mod sweep;
 mod terrain;
-mod transpose;
+
 mod vector;
 
 pub use extras::Bounce;
@@ -101,8 +101,7 @@ fn move_archetype(archetype: &Archetype, instruction_set: InstructionSet, step: 
     let (bounces, mut any_crushed) = (archetype.get::<&Bounce>(), false);
     let has_corners = platformers.is_some() || top_downs.is_some();
     if !(velocities.is_some() || hooks.is_some() || bounces.is_some() || has_corners) {
-        instruction_set.run(&mut bodies, step, |body| any_crushed |= move_plain(body, step));
-        return any_crushed;
+        return instruction_set.run_all(&mut bodies, step);
     }
     for (row, body) in bodies.iter_mut().enumerate() {
         let corners = platformers.as_ref().map(|column| column[row].corners());

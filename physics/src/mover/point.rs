@@ -8,9 +8,9 @@ use super::{Extras, Step};
 use crate::{Body, Position, TileMap, body::flag, position::CELL};
 
 /// The longest substep, in cells.
-const SUBSTEP: f32 = 0.33;
+pub(super) const SUBSTEP: f32 = 0.33;
 /// How close a point comes to a wall or a ceiling, in cells.
-const CLEARANCE: f32 = 0.2;
+pub(super) const CLEARANCE: f32 = 0.2;
 
 /// A point body in the middle of its move, as a hook sees it.
 #[non_exhaustive]

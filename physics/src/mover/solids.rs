@@ -4,10 +4,7 @@ use glam::I64Vec2;
 use serde::Serialize;
 
 use super::terrain::{Floor, Terrain};
-use crate::{
-    Body, Bounds, TileMap,
-    position::{BITS, CELL},
-};
+use crate::{Body, Bounds, TileMap, position::BITS};
 
 /// The index is a grid of this many buckets a side, which wraps round.
 const SIDE: i64 = 64;
@@ -111,10 +108,11 @@ impl Solids {
         })
     }
 
-    /// Whether a body that moves less than a cell might meet one.
+    /// Whether a box might touch one, before this step or on it.
     #[inline]
-    pub(super) fn are_near(&self, bounds: Bounds) -> bool {
-        let region = Bounds { min: bounds.min - 2 * CELL, max: bounds.max + 2 * CELL };
+    pub(super) fn are_near(&self, bounds: Bounds, step: I64Vec2) -> bool {
+        let path = bounds.swept(step);
+        let region = Bounds { min: path.min - 1, max: path.max + 1 };
         self.near(region).any(|block| block.bounds.swept(-block.moved).overlaps(region))
     }
 

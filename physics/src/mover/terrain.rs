@@ -27,6 +27,13 @@ pub(super) enum Floor {
 }
 
 impl Terrain<'_> {
+    /// A quick test that spares the exact one wherever there are no tiles at all.
+    #[inline(always)]
+    fn has_no_tiles_in(&self, bounds: Bounds) -> bool {
+        self.map.solid_windows().is_surely_clear(bounds)
+            && self.map.shaped_windows().is_none_or(|shaped| shaped.is_surely_clear(bounds))
+    }
+
     #[inline]
     pub(super) fn is_blocked(&self, bounds: Bounds) -> bool {
         let blocks = |x, y| match self.map.shape(x, y) {
@@ -34,13 +41,16 @@ impl Terrain<'_> {
             Shape::Slope(slope) => slope.top_under(x, y, bounds) < bounds.max.y,
             _ => false,
         };
-        bounds.span(1).any(|y| bounds.span(0).any(|x| blocks(x, y)))
+        !self.has_no_tiles_in(bounds) && bounds.span(1).any(|y| bounds.span(0).any(|x| blocks(x, y)))
             || self.solids.is_some_and(|solids| solids.block(bounds))
     }
 
     /// Moves a free box along x as far toward `wanted` as it can go. Slopes lift it on the way.
     #[inline]
     pub(super) fn walk(&self, start: Bounds, wanted: i64) -> I64Vec2 {
+        if self.solids.is_none() && self.has_no_tiles_in(start.swept(I64Vec2::X * wanted)) {
+            return I64Vec2::X * wanted;
+        }
         let mut moved = I64Vec2::ZERO;
         while moved.x != wanted {
             let (bounds, left) = (start.offset(moved), wanted - moved.x);
@@ -105,6 +115,9 @@ impl Terrain<'_> {
     /// passes the one-way floor that it stands on.
     #[inline]
     pub(super) fn floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
+        if self.solids.is_none() && self.has_no_tiles_in(bounds.swept(I64Vec2::Y * reach)) {
+            return None;
+        }
         let feet = bounds.max.y;
         let floor_in = |x, y| match self.map.shape(x, y) {
             Shape::Solid => Some((y * CELL - feet, Floor::Solid)),

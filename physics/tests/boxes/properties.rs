@@ -186,6 +186,56 @@ fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
 }
 
 #[test]
+fn every_instruction_set_moves_points_as_the_scalar_mover_does() {
+    for seed in 0..24 {
+        let checksums = |set| {
+            let mut game = random_game(seed, "#", 0, Mover::using(set));
+            // A few boxes stay among them.
+            game.edit(|tick| {
+                for body in tick.world.query_mut::<&mut Body>().into_iter().skip(5) {
+                    *body = Body::point_at(body.position())
+                        .gravity(tick.rng.float(0.0..90.0))
+                        .moving(body.speed());
+                    body.set_ghost(tick.rng.chance(0.05));
+                }
+            });
+            [(); 80].map(|()| {
+                game.tick();
+                game.checksum().unwrap()
+            })
+        };
+        let expected = checksums(InstructionSet::Scalar);
+        InstructionSet::available()
+            .for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+    }
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn the_number_of_threads_never_changes_a_checksum() {
+    let play = |threads| {
+        let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        workers.install(|| {
+            let mut game = random_game(1, r"########-/", 3, Mover::default());
+            let (rng, cooldowns) = (&mut Rng::new(2), quadrille_ecs::Cooldowns::default());
+            game.edit(|tick| tick.world.extend((0..40_000).map(|_| (random_body(rng), cooldowns.clone()))));
+            game.on_fixed(|tick| {
+                tick.for_each_parallel::<(&mut Body, &mut quadrille_ecs::Cooldowns)>(
+                    |(body, cooldowns), rng| {
+                        if !cooldowns.has_else_set("hop", rng.float(0.0..0.1)) {
+                            body.bump(vec2(rng.float(-5.0..5.0), -3.0));
+                        }
+                    },
+                );
+            });
+            run(&mut game, 8);
+            game.checksum().unwrap()
+        })
+    };
+    assert_eq!([play(2), play(7)], [play(1); 2]);
+}
+
+#[test]
 fn all_of_it_survives_a_snapshot() {
     for seed in 0..8 {
         let mut game = random_game(seed, r"###-H/\abcd", 5, Mover::default());

@@ -1,0 +1,237 @@
+//! The box mover for the common case: a box whose whole move lies within one window of the map, and which either hits
+//! nothing or moves less than a cell.
+
+use glam::IVec2;
+
+use super::{
+    FLAGS_AND_EXTENT, KEPT, Lanes, POSITION, Simd, VELOCITY, faded, load, locate, magnitude, unconverted,
+    write_back,
+};
+use crate::{
+    Body,
+    body::flag,
+    mover::{Solids, Step},
+    position::{BITS, CELL},
+    windows::{COLUMNS, Layout, ROWS, Windows},
+};
+
+const FRACTION: i32 = CELL as i32 - 1;
+/// The first column of every row of a window.
+const FIRST_COLUMN: i32 = 0x0111_1111;
+/// How many groups ahead to ask memory for.
+const PREFETCH: usize = 4;
+
+/// Three groups are under way at once: one is aimed, one looks its windows up, and one lands. That keeps memory, the
+/// scalar units and the vector units busy together.
+#[inline(always)]
+pub(super) fn run<S: Simd>(
+    simd: S,
+    groups: &mut [S::Group],
+    step: &Step<'_>,
+    plain: &mut impl FnMut(&mut Body),
+) {
+    let (map, dt) = (step.terrain.map, step.rate.dt());
+    let (walls, layout) = (map.solid_windows().reader(), map.solid_windows().layout());
+    let mut moves = [Moves::idle(simd); 4];
+    for turn in 0..groups.len() + 2 {
+        if let Some(group) = groups.get(turn + PREFETCH) {
+            simd.prefetch(group);
+        }
+        if let Some(group) = groups.get(turn) {
+            moves[turn % 4].aim(simd, group, layout, dt);
+        }
+        if let Some(group) = groups.get(turn.wrapping_sub(1)) {
+            let moves = &mut moves[(turn - 1) % 4];
+            if let Some(shaped) = map.shaped_windows() {
+                moves.decline_near(shaped);
+            }
+            if let Some(solids) = step.terrain.solids {
+                moves.decline_near_solids(solids, group.as_ref());
+            }
+            moves.window.each().iter_mut().for_each(|window| *window = walls(*window));
+        }
+        if let Some(landing) = turn.checked_sub(2) {
+            moves[landing % 4].land(simd, &mut groups[landing], dt, plain);
+        }
+    }
+}
+
+/// What a group of bodies is about to do.
+#[derive(Clone, Copy)]
+struct Moves<S: Simd> {
+    /// Cell x and y, ratio x and y.
+    position: [Lanes<S>; 4],
+    /// Speed x and y, bump x and y.
+    velocity: [Lanes<S>; 4],
+    flags: Lanes<S>,
+    gravity: Lanes<S>,
+    x: Axis<S>,
+    y: Axis<S>,
+    /// The byte at which the window starts, and once that is looked up, the word there.
+    window: Lanes<S>,
+    /// The bits to drop from that word: all of them for a ghost.
+    window_shift: Lanes<S>,
+    /// Not zero for a body that needs the plain mover.
+    declined: Lanes<S>,
+}
+
+/// One axis of a move, in units from the window's corner.
+#[derive(Clone, Copy)]
+struct Axis<S: Simd> {
+    step: Lanes<S>,
+    /// The box's first and last unit.
+    first: Lanes<S>,
+    last: Lanes<S>,
+    /// The last unit that it covers on its way.
+    reach: Lanes<S>,
+}
+
+impl<S: Simd> Axis<S> {
+    /// Returns the window's first cell, from the body's own, and a mask of the moves that fit in it.
+    #[inline(always)]
+    fn aim(
+        &mut self,
+        ratio: Lanes<S>,
+        extent: Lanes<S>,
+        cells: Lanes<S>,
+        window: i32,
+    ) -> (Lanes<S>, Lanes<S>) {
+        let (step, length) = (cells.float_times(CELL as f32).round(), extent.shift_right(8));
+        let first = ratio - length * (extent & 0xff);
+        let lowest = first + step.min(0);
+        let first = first - lowest.without(FRACTION);
+        let last = first + length.shift_left(6) - 1;
+        let reach = last + step.max(0);
+        // The sums wrap, but a step within the window cannot make them.
+        let fits = magnitude(cells).float_is_below(window as f32) & reach.with(window << BITS).exceeds(reach);
+        *self = Self { step, first, last, reach };
+        (lowest.shift_right_signed(BITS), fits)
+    }
+
+    /// Given the walls on its way: the units that it moves, a mask of those that are free, and the contact flag, which
+    /// is 1 for a wall behind and 2 for one ahead. Last comes what to decline: which wall a long move hits is unknown.
+    #[inline(always)]
+    fn stop(&self, walls: Lanes<S>) -> [Lanes<S>; 4] {
+        let Self { step, first, last, .. } = *self;
+        let room = step.choose(step.with(0) - (first & FRACTION), step.with(FRACTION).without(last));
+        let (free, side) = (walls.equals(0), step.shift_right_signed(31) + 2);
+        [
+            free.choose(step, room),
+            free,
+            side.without(free),
+            (step + CELL as i32).shift_right(BITS + 1).without(free),
+        ]
+    }
+}
+
+impl<S: Simd> Moves<S> {
+    #[inline(always)]
+    fn idle(simd: S) -> Self {
+        let zero = Lanes { words: simd.splat(0), simd };
+        let axis = Axis { step: zero, first: zero, last: zero, reach: zero };
+        let (position, velocity) = ([zero; 4], [zero; 4]);
+        Self {
+            position,
+            velocity,
+            flags: zero,
+            gravity: zero,
+            x: axis,
+            y: axis,
+            window: zero,
+            window_shift: zero,
+            declined: zero,
+        }
+    }
+
+    /// Works out each body's move, and the window that holds its box before and after.
+    #[inline(always)]
+    fn aim(&mut self, simd: S, group: &S::Group, layout: Layout, dt: f32) {
+        let (extent_x, extent_y);
+        self.position = load::<POSITION, S>(simd, group);
+        self.velocity = load::<VELOCITY, S>(simd, group);
+        [self.flags, self.gravity, extent_x, extent_y] = load::<FLAGS_AND_EXTENT, S>(simd, group);
+        let Self {
+            position: [cell_x, cell_y, ratio_x, ratio_y],
+            velocity: [speed_x, speed_y, bump_x, bump_y],
+            flags,
+            gravity,
+            ..
+        } = *self;
+        let pull = gravity.float_times(0.5).float_times(dt);
+        let cells_x = speed_x.float_plus(bump_x).float_times(dt);
+        let cells_y = speed_y.float_plus(bump_y).float_plus(pull).float_times(dt);
+        let (corner_x, fits_x) = self.x.aim(ratio_x, extent_x, cells_x, COLUMNS);
+        let (corner_y, fits_y) = self.y.aim(ratio_y, extent_y, cells_y, ROWS);
+        (self.window, self.window_shift) = locate(layout, cell_x + corner_x, cell_y + corner_y, flags);
+        self.declined = flags.with(1).without(fits_x & fits_y) | flags & (flag::POINT | flag::ON_SLOPE);
+    }
+
+    /// Declines each body with one of these cells on its way, or as far below as it might follow a slope down.
+    #[inline(always)]
+    fn decline_near(&mut self, cells: &Windows) {
+        let (mut window, Axis { step, reach, .. }) = (self.window, self.x);
+        window.each().iter_mut().for_each(|window| *window = cells.reader()(*window));
+        let bottom = self.y.reach + step.max(step.with(0) - step);
+        let near = window.shift_right(self.window_shift) & columns_to(reach) & rows_to(bottom);
+        self.declined = self.declined | near | bottom.exceeds((ROWS << BITS) - 1);
+    }
+
+    #[inline(always)]
+    fn decline_near_solids(&mut self, solids: &Solids, bodies: &[Body]) {
+        for (lane, body) in bodies.iter().enumerate() {
+            let step = IVec2::new(self.x.step.each()[lane] as i32, self.y.step.each()[lane] as i32);
+            self.declined.each()[lane] |= u32::from(solids.are_near(body.bounds(), step.as_i64vec2()));
+        }
+    }
+
+    /// Cuts each move short at a wall, along x and then along y, and writes the bodies back.
+    #[inline(always)]
+    fn land(&self, simd: S, group: &mut S::Group, dt: f32, plain: &mut impl FnMut(&mut Body)) {
+        let (Self { x, y, .. }, window) = (self, self.window.shift_right(self.window_shift));
+        let beside = window & rows(y.first, y.last);
+        let inside = beside & columns(x.first, x.last);
+        let [dx, free_x, contact_x, long_x] = x.stop(beside & columns_to(x.reach));
+        let [dy, free_y, contact_y, long_y] =
+            y.stop(window & columns(x.first + dx, x.last + dx) & rows_to(y.reach));
+        let flags = self.flags.without(flag::PER_MOVE) | contact_x | contact_y.shift_left(2);
+
+        let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
+        let (to_x, to_y) = (ratio_x + dx, ratio_y + dy - 1);
+        let (cell_x, cell_y) =
+            (cell_x + to_x.shift_right_signed(BITS), cell_y + to_y.shift_right_signed(BITS));
+        let position = [cell_x, cell_y, to_x & FRACTION, (to_y & FRACTION) + 1];
+
+        let (velocity, kept) = (self.velocity, load::<KEPT, S>(simd, group));
+        let falling = faded(velocity[1], kept[1]).float_plus(self.gravity.float_times(dt));
+        let velocity = [
+            faded(velocity[0], kept[0]) & free_x,
+            falling & free_y,
+            faded(velocity[2], kept[2]) & free_x,
+            faded(velocity[3], kept[3]) & free_y,
+        ];
+
+        let declined = self.declined | inside | long_x | long_y | unconverted(kept);
+        write_back([position, velocity, [dx, dy, flags, self.gravity]], declined, group, plain);
+    }
+}
+
+/// A window's cells from its first column through the one that holds this unit.
+#[inline(always)]
+fn columns_to<S: Simd>(last: Lanes<S>) -> Lanes<S> {
+    last.with(2 * FIRST_COLUMN).shift_left(last.shift_right(BITS) & 3) - FIRST_COLUMN
+}
+
+#[inline(always)]
+fn columns<S: Simd>(first: Lanes<S>, last: Lanes<S>) -> Lanes<S> {
+    columns_to(last) + FIRST_COLUMN - first.with(FIRST_COLUMN).shift_left(first.shift_right(BITS) & 3)
+}
+
+#[inline(always)]
+fn rows_to<S: Simd>(last: Lanes<S>) -> Lanes<S> {
+    last.with(16).shift_left(last.shift_right(BITS - 2) & 0b11100) - 1
+}
+
+#[inline(always)]
+fn rows<S: Simd>(first: Lanes<S>, last: Lanes<S>) -> Lanes<S> {
+    rows_to(last) + 1 - first.with(1).shift_left(first.shift_right(BITS - 2) & 0b11100)
+}

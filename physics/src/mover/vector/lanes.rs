@@ -1,0 +1,148 @@
+//! Arithmetic on the same word of several bodies at a time. It is spelled out, as the auto-vectorizer turns selects
+//! into masked stores, which are slow.
+
+use std::ops::{Add, BitAnd, BitOr, Mul, Sub};
+
+use super::columns::{Columns, Portable};
+
+#[cfg(target_arch = "x86_64")]
+const LESS: i32 = std::arch::x86_64::_CMP_LT_OQ;
+
+/// One word of each body in a group: an integer that wraps, a mask, or the bits of an `f32`.
+#[derive(Clone, Copy)]
+pub(super) struct Lanes<S: Simd> {
+    pub(super) words: S::Words,
+    pub(super) simd: S,
+}
+
+impl<S: Simd> Lanes<S> {
+    /// Another value for the same instructions.
+    #[inline(always)]
+    pub(super) fn with(self, value: impl Operand<S>) -> Self {
+        Self { words: value.words(self.simd), ..self }
+    }
+
+    /// The words, to work on one by one.
+    #[inline(always)]
+    pub(super) fn each(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.words))
+    }
+}
+
+/// Declares each operation once: its name, what it does to a word, and the AVX2 that does it to eight.
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident($($word:ident),+) $portable:expr, |$v3:ident| $avx2:expr;)*) => {
+        /// The instructions behind [`Lanes`].
+        pub(crate) trait Simd: Columns {
+            $(fn $name(self, $($word: Self::Words),+) -> Self::Words;)*
+        }
+
+        impl Simd for Portable {
+            $(#[inline(always)]
+            fn $name(self, $($word: i32),+) -> i32 {
+                $portable
+            })*
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        impl Simd for pulp::x86::V3 {
+            $(#[inline(always)]
+            fn $name(self, $($word: Self::Words),+) -> Self::Words {
+                let $v3 = self;
+                $(let $word = bytemuck::cast($word);)+
+                bytemuck::cast($avx2)
+            })*
+        }
+
+        impl<S: Simd> Lanes<S> {
+            $(operations!(@method $(#[$doc])* $name $($word)+);)*
+        }
+    };
+    (@method $(#[$doc:meta])* $name:ident $first:ident $($word:ident)*) => {
+        $(#[$doc])*
+        #[inline(always)]
+        pub(super) fn $name(self, $($word: impl Operand<S>),*) -> Self {
+            Self { words: Simd::$name(self.simd, self.words, $($word.words(self.simd)),*), ..self }
+        }
+    };
+}
+
+operations! {
+    plus(a, b) a.wrapping_add(b), |v| v.avx2._mm256_add_epi32(a, b);
+    minus(a, b) a.wrapping_sub(b), |v| v.avx2._mm256_sub_epi32(a, b);
+    times(a, b) a.wrapping_mul(b), |v| v.avx2._mm256_mullo_epi32(a, b);
+    and(a, b) a & b, |v| v.avx2._mm256_and_si256(a, b);
+    or(a, b) a | b, |v| v.avx2._mm256_or_si256(a, b);
+    /// Its bits that `b` lacks.
+    without(a, b) a & !b, |v| v.avx2._mm256_andnot_si256(b, a);
+    min(a, b) a.min(b), |v| v.avx2._mm256_min_epi32(a, b);
+    max(a, b) a.max(b), |v| v.avx2._mm256_max_epi32(a, b);
+    /// A shift of 32 or more gives 0.
+    shift_left(a, b) a.unbounded_shl(b as u32), |v| v.avx2._mm256_sllv_epi32(a, b);
+    /// Unsigned. A shift of 32 or more gives 0.
+    shift_right(a, b) (a as u32).unbounded_shr(b as u32) as i32, |v| v.avx2._mm256_srlv_epi32(a, b);
+    shift_right_signed(a, b) a.unbounded_shr(b as u32), |v| v.avx2._mm256_srav_epi32(a, b);
+    /// All ones where true, as with each comparison.
+    equals(a, b) -i32::from(a == b), |v| v.avx2._mm256_cmpeq_epi32(a, b);
+    exceeds(a, b) -i32::from(a > b), |v| v.avx2._mm256_cmpgt_epi32(a, b);
+    /// `a` where it is negative, and `b` elsewhere.
+    choose(test, a, b) std::hint::select_unpredictable(test < 0, a, b), |v| v.avx._mm256_blendv_ps(b, a, test);
+    float_plus(a, b) (float(a) + float(b)).to_bits() as i32, |v| v.avx._mm256_add_ps(a, b);
+    float_times(a, b) (float(a) * float(b)).to_bits() as i32, |v| v.avx._mm256_mul_ps(a, b);
+    float_over(a, b) (float(a) / float(b)).to_bits() as i32, |v| v.avx._mm256_div_ps(a, b);
+    as_float(a) (a as f32).to_bits() as i32, |v| v.avx._mm256_cvtepi32_ps(a);
+    float_is_below(a, b) -i32::from(float(a) < float(b)), |v| v.avx._mm256_cmp_ps::<LESS>(a, b);
+    /// To the nearest, ties to even. NaN and what is out of range give a number far from 0.
+    round(a) round_to_word(float(a)), |v| v.avx._mm256_cvtps_epi32(a);
+}
+
+#[inline(always)]
+fn round_to_word(value: f32) -> i32 {
+    // Adding 1.5 * 2^52 leaves the rounded value in the low bits, with no call into libm.
+    let rounded = (f64::from(value) + (3_u64 << 51) as f64).to_bits() as i32;
+    if value.abs() < (1 << 30) as f32 { rounded } else { i32::MIN }
+}
+
+#[inline(always)]
+fn float(bits: i32) -> f32 {
+    f32::from_bits(bits as u32)
+}
+
+/// Lanes, or one number for all of them.
+pub(super) trait Operand<S: Simd>: Copy {
+    fn words(self, simd: S) -> S::Words;
+}
+
+macro_rules! operands {
+    ($($type:ty: |$value:ident, $simd:pat_param| $words:expr;)*) => {$(
+        impl<S: Simd> Operand<S> for $type {
+            #[inline(always)]
+            fn words(self, $simd: S) -> S::Words {
+                let $value = self;
+                $words
+            }
+        }
+    )*};
+}
+
+operands! {
+    Lanes<S>: |lanes, _| lanes.words;
+    i32: |word, simd| simd.splat(word);
+    u32: |word, simd| simd.splat(word as i32);
+    f32: |value, simd| simd.splat(value.to_bits() as i32);
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident $operation:ident;)*) => {$(
+        impl<S: Simd, O: Operand<S>> $operator<O> for Lanes<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: O) -> Self {
+                self.$operation(other)
+            }
+        }
+    )*};
+}
+
+operators! { Add add plus; Sub sub minus; Mul mul times; BitAnd bitand and; BitOr bitor or; }
