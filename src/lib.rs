@@ -16,8 +16,12 @@ pub mod prelude;
 #[cfg(feature = "macroquad")]
 pub use app::App;
 pub use error::Error;
+#[cfg(feature = "aseprite")]
+pub use level::Aseprite;
 pub use level::{Field, Fields, Level, LevelError, Neighbor, Object, Project, Side, TileRules};
 pub use loader::{Disk, Embedded, Loader};
+#[cfg(feature = "hot-reload")]
+pub use play::HotReload;
 pub use play::{Carried, CurrentLevel, LevelEntered, Levels};
 pub use {glam, hecs};
 #[doc(inline)]

@@ -92,9 +92,13 @@ pub(crate) fn normalize(path: &str) -> String {
 }
 
 /// The file that `stored`, a path written inside the normalized `file`, refers to.
-#[cfg(feature = "ldtk")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(crate) fn beside(file: &str, stored: &str) -> String {
-    let absolute = stored.starts_with(['/', '\\']) || stored.get(1..2) == Some(":");
-    let folder = file.rfind('/').filter(|_| !absolute).map_or("", |slash| &file[..=slash]);
+    let folder = file.rfind('/').filter(|_| !is_absolute(stored)).map_or("", |slash| &file[..=slash]);
     normalize(&format!("{folder}{stored}"))
+}
+
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub(crate) fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || path.get(1..2) == Some(":")
 }

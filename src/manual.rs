@@ -14,4 +14,6 @@ pages! {
     entities: "../docs/entities.md",
     smoothing: "../docs/smoothing.md",
     drawing: "../docs/drawing.md",
+    levels: "../docs/levels.md",
+    ldtk_guide: "../docs/ldtk-guide.md",
 }

@@ -93,6 +93,12 @@ impl Tile {
         Self { tag: Some(Name::new(tag)), ..self }
     }
 
+    /// The same tag on another shape.
+    #[must_use]
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
     /// How it treats bodies.
     pub fn shape(self) -> Shape {
         self.shape

@@ -56,6 +56,8 @@ impl Plugin for Atlas {
 pub struct Layers {
     pub(crate) y_sorted: Vec<i16>,
     pub(crate) scenery: Option<(Arc<dyn AsRef<Scenery>>, TileMap)>,
+    /// Sorted.
+    pub(crate) hidden_tiles: Vec<(usize, u32)>,
 }
 
 impl Layers {
@@ -70,6 +72,13 @@ impl Layers {
     /// Where the game's map comes to differ from `map`, the topmost tile is left out, and a new wall is a plain block.
     pub fn set_scenery(&mut self, scenery: impl AsRef<Scenery> + 'static, map: TileMap) {
         self.scenery = Some((Arc::new(scenery), map));
+        self.hidden_tiles.clear();
+    }
+
+    /// Leaves out these tiles of the scenery, given by layer and index, until other scenery is set.
+    pub fn hide_tiles(&mut self, tiles: impl IntoIterator<Item = (usize, u32)>) {
+        self.hidden_tiles.extend(tiles);
+        self.hidden_tiles.sort_unstable();
     }
 }
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// Why a level did not load. It prints as `file: place: cause`, with `{:?}` too, so `main` can return it.
+/// Why a level or its art did not load. It prints as `file: place: cause`, with `{:?}` too, so `main` can return it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct LevelError {
     file: String,

@@ -1,6 +1,7 @@
 //! Replays store the fingerprint, so what is hashed here, and in what order, must not change.
 
 use glam::Vec2;
+use quadrille_physics::Shape;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Field, Fields, Parts};
@@ -12,7 +13,11 @@ pub(super) fn of(level: &Parts) -> u64 {
     hash.list(&terrain.layers, |hash, layer| {
         hash.text(&layer.name).ints([layer.grid, layer.size.x, layer.makes_walls.into()]);
         hash.ints(layer.offset.to_array()).list(&layer.kinds, |hash, kind| {
-            hash.ints([kind.value]).list(&kind.names, |hash, name| hash.text(name))
+            hash.ints([kind.value]).list(&kind.names, |hash, name| hash.text(name));
+            if layer.of_tiles {
+                hash.ints(kind.flips).ints([kind.shape.map_or(-1, shape_number)]);
+            }
+            hash
         });
         hash.list(layer.cells.chunk_by(|a, b| a == b), |hash, run| {
             hash.ints([run[0].into(), run.len() as i64])
@@ -23,10 +28,24 @@ pub(super) fn of(level: &Parts) -> u64 {
             .text(&object.id)
             .text(&object.layer)
             .list(&object.tags, |hash, tag| hash.text(tag));
+        if !object.label.is_empty() || object.rotation != 0.0 || !object.points.is_empty() {
+            hash.text(&object.label).float(object.rotation.into());
+            hash.list(&object.points, |hash, point| hash.point(*point));
+        }
         hash.point(object.position).point(object.size).point(object.pivot).fields(&object.fields)
     });
     hash.list(&level.neighbors, |hash, neighbor| hash.text(&neighbor.level).ints([neighbor.side as u8]));
     hash.fields(&level.fields).0.digest()
+}
+
+fn shape_number(shape: Shape) -> i64 {
+    match shape {
+        Shape::Solid => 1,
+        Shape::OneWay => 2,
+        Shape::Ladder => 3,
+        Shape::Slope(slope) => 16 + slope as i64,
+        _ => 0,
+    }
 }
 
 struct Hash(Xxh3);

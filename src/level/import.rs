@@ -14,7 +14,7 @@ use super::{
 };
 use crate::Loader;
 
-/// For all of a project's files and decoded pictures together.
+/// For all of a project's files, and what is unpacked from them, together.
 const MAX_BYTES: usize = 1 << 30;
 /// For all of a project's repeated art, where a few bytes can ask for any number of tiles.
 const MAX_REPEATS: usize = 1 << 22;
@@ -35,10 +35,10 @@ impl<'a> Import<'a> {
         Self { loader, with_images, pictures, bytes: 0, repeats: 0, files, warnings }
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<()> {
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > MAX_BYTES {
-            fail!("the project's files and pictures are over the limit of {} MiB", MAX_BYTES >> 20);
+            fail!("unpacked, the project is over the limit of {} MiB", MAX_BYTES >> 20);
         }
         Ok(())
     }
@@ -56,10 +56,12 @@ impl<'a> Import<'a> {
     /// Decodes each file once. `None` when loading without images.
     pub(super) fn picture(&mut self, path: &str) -> Result<Option<Picture>> {
         if self.with_images && !self.pictures.contains_key(path) {
-            let picture = match Picture::from_png(&self.read(path)?) {
+            let bytes = self.read(path)?;
+            let picture = match Picture::from_png(&bytes) {
                 Ok(picture) => picture,
+                Err(PictureError::NotPng) if is_aseprite(&bytes) => self.aseprite(path, &bytes)?,
                 Err(PictureError::NotPng) => {
-                    fail!("{path} is not a PNG, the only image format read: export it as one")
+                    fail!("{path} is not a PNG or an Aseprite file: export it as one")
                 }
                 Err(error) => fail!("{path}: {error}"),
             };
@@ -67,6 +69,18 @@ impl<'a> Import<'a> {
             self.pictures.insert(path.into(), picture);
         }
         Ok(self.pictures.get(path).cloned())
+    }
+
+    #[cfg(feature = "aseprite")]
+    fn aseprite(&mut self, path: &str, bytes: &[u8]) -> Result<Picture> {
+        let (picture, warnings) = super::aseprite::first_frame(bytes).map_err(|error| error.in_file(path))?;
+        self.warnings.extend(warnings.iter().map(|warning| format!("{path}: {warning}")));
+        Ok(picture)
+    }
+
+    #[cfg(not(feature = "aseprite"))]
+    fn aseprite(&mut self, path: &str, _: &[u8]) -> Result<Picture> {
+        fail!("reading {path} needs quadrille's `aseprite` feature")
     }
 
     /// Covers an area with copies of `source` at its own size, cutting those at the far edges.
@@ -94,6 +108,10 @@ impl<'a> Import<'a> {
     }
 }
 
+pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
+    bytes.get(4..6) == Some(&[0xe0, 0xa5])
+}
+
 /// A file's text, less any byte-order mark.
 pub(super) fn text(bytes: &[u8]) -> Result<&str> {
     match std::str::from_utf8(bytes) {
@@ -102,6 +120,25 @@ pub(super) fn text(bytes: &[u8]) -> Result<&str> {
             Err(LevelError::new("it is not UTF-8 text").at(format_args!("byte {}", error.valid_up_to())))
         }
     }
+}
+
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub(super) fn json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let (message, line, column) = (error.to_string(), error.line(), error.column());
+        let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        let cause = match error.classify() {
+            _ if text.trim().is_empty() => return LevelError::new("the file is empty"),
+            serde_json::error::Category::Eof => "the file is cut off".into(),
+            serde_json::error::Category::Syntax => format!("it is not valid JSON: {message}"),
+            _ => message.to_owned(),
+        };
+        LevelError::new(cause).at(format_args!("line {line}, column {column}"))
+    })
+}
+
+pub(super) fn opacity_byte(opacity: f32) -> u8 {
+    (opacity * 255.0).round() as u8
 }
 
 /// A rectangle of one of a level's pictures.

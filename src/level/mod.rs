@@ -1,7 +1,12 @@
 //! Levels as plain data: one model, filled by each importer.
-#![cfg_attr(not(feature = "ldtk"), allow(dead_code, reason = "ASCII fills only part of the model"))]
+#![cfg_attr(
+    not(all(feature = "ldtk", feature = "tiled")),
+    allow(dead_code, reason = "each importer fills only part of the model")
+)]
 
 mod ascii;
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod error;
 mod field;
 mod fingerprint;
@@ -12,6 +17,8 @@ mod object;
 mod project;
 mod rules;
 mod terrain;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::{
     fmt,
@@ -22,6 +29,8 @@ use glam::{IVec2, UVec2};
 use quadrille_physics::{Position, Tile, TileMap};
 use quadrille_render::Scenery;
 
+#[cfg(feature = "aseprite")]
+pub use self::aseprite::Aseprite;
 pub(crate) use self::rules::letters;
 use self::terrain::Terrain;
 pub use self::{
@@ -183,7 +192,8 @@ impl Level {
 
     /// Every cell that `rules` make something of, row by row.
     ///
-    /// Where layers overlap, a wall wins over a slope, then a ladder, a one-way platform and a bare tag.
+    /// Where layers overlap, a wall wins over a slope, then a ladder, a one-way platform and a bare tag. The
+    /// winner keeps its own tag, or else takes the other's: a ladder in water is a ladder tagged `water`.
     pub fn tiles(&self, rules: &TileRules) -> impl Iterator<Item = (IVec2, Tile)> + use<'_> {
         self.parts().terrain.tiles(rules)
     }
@@ -229,9 +239,11 @@ impl Level {
         &self.parts().objects
     }
 
-    /// The first object with this name or id.
+    /// The first object with this name, label or id.
     pub fn object(&self, name_or_id: &str) -> Option<&Object> {
-        self.objects().iter().find(|object| object.name() == name_or_id || object.id() == name_or_id)
+        self.objects()
+            .iter()
+            .find(|object| [object.name(), object.label(), object.id()].contains(&name_or_id))
     }
 
     /// The designer's own values for the level.

@@ -3,27 +3,37 @@ use quadrille_render::PlacedTile;
 
 use super::Fields;
 
-/// Something placed in a level for the game to spawn: an LDtk entity, or a letter of an ASCII level.
+/// Something placed in a level for the game to spawn: an LDtk entity, a Tiled object, or a letter of an ASCII level.
 ///
 /// Positions and sizes are in the level's cells; multiply by [`Level::grid`](super::Level::grid) for pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Object {
     pub(super) name: String,
+    pub(super) label: String,
     pub(super) id: String,
     pub(super) layer: String,
     pub(super) tags: Vec<String>,
     pub(super) position: Vec2,
     pub(super) size: Vec2,
     pub(super) pivot: Vec2,
+    pub(super) rotation: f32,
+    pub(super) points: Vec<Vec2>,
     pub(super) fields: Fields,
     pub(super) color: Option<[u8; 4]>,
     pub(super) art: Vec<PlacedTile>,
+    /// The layer and the tile by which the scenery shows it.
+    pub(crate) in_scenery: Option<(usize, u32)>,
 }
 
 impl Object {
-    /// What kind of thing it is, such as `"Player"`.
+    /// What kind of thing it is, such as `"Player"`. In Tiled it is the class, or the name if there is no class.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name that Tiled gives to this one object, or `""`.
+    pub fn label(&self) -> &str {
+        &self.label
     }
 
     /// What tells it from the level's other objects, and what references call it.
@@ -54,6 +64,16 @@ impl Object {
     /// The point of its box that is at its position, from (0, 0) at the top left to (1, 1).
     pub fn pivot(&self) -> Vec2 {
         self.pivot
+    }
+
+    /// Radians clockwise about its position. Its box is the one from before the turn.
+    pub fn rotation(&self) -> f32 {
+        self.rotation
+    }
+
+    /// The corners of a Tiled polygon or polyline, as places in the level. Empty for anything else.
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
     }
 
     /// The top-left corner of its box.

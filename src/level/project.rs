@@ -13,11 +13,14 @@ use crate::{Loader, loader::normalize};
 ///
 /// | Extension | Format |
 /// |---|---|
-/// | `.ldtk`, `.json` | An LDtk project, 0.9.3 or later, with PNG images. Needs the `ldtk` feature |
+/// | `.ldtk`, `.json` | An LDtk project, 0.9.3 or later. Needs the `ldtk` feature |
+/// | `.tmx`, `.tmj`, `.json` | An orthogonal Tiled map. Needs the `tiled` feature |
 /// | `.txt` | One level, as in [`Level::from_ascii`] |
 ///
+/// Images are PNG files or, with the `aseprite` feature, Aseprite's own.
+///
 /// Besides the limits of [`Level`], [`Disk`](crate::Disk) and [`Picture`](quadrille_render::Picture), a project
-/// may have 1 GiB of files and decoded pictures, 4,194,304 copies of repeated art, and values nested 128 deep.
+/// may have 1 GiB of files, pictures and tiles once unpacked, 4,194,304 copies of repeated art, and values nested 128 deep.
 #[derive(Clone, Debug)]
 pub struct Project {
     levels: Arc<[Level]>,
@@ -93,19 +96,26 @@ impl From<Level> for Project {
 fn read_levels(import: &mut Import, file: &str) -> Result<Vec<Level>, LevelError> {
     let bytes = import.read(file)?;
     let path = Path::new(file);
-    let levels = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "txt" => {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            vec![ascii::level(file, &name, import::text(&bytes)?)?]
-        }
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let format = match &*extension {
+        "json" if import::text(&bytes)?.contains("\"jsonVersion\"") => "ldtk",
+        "json" | "tmx" | "tmj" => "tiled",
+        other => other,
+    };
+    let levels = match format {
+        "txt" => vec![ascii::level(file, &name, import::text(&bytes)?)?],
         #[cfg(feature = "ldtk")]
-        "ldtk" | "json" => super::ldtk::levels(import, file, import::text(&bytes)?)?,
-        #[cfg(not(feature = "ldtk"))]
-        "ldtk" | "json" => fail!("reading LDtk needs quadrille's `ldtk` feature"),
+        "ldtk" => super::ldtk::levels(import, file, import::text(&bytes)?)?,
+        #[cfg(feature = "tiled")]
+        "tiled" => vec![super::tiled::level(import, file, &name, &bytes)?],
+        #[cfg(not(all(feature = "ldtk", feature = "tiled")))]
+        _ if matches!(format, "ldtk" | "tiled") => fail!("reading it needs quadrille's `{format}` feature"),
         "ldtkl" => fail!("it is one level of an LDtk project: load the project's .ldtk file instead"),
-        _ => fail!(
-            "its extension is not that of a level format: use .ldtk or .json for LDtk, or .txt for ASCII"
-        ),
+        "tsx" | "tsj" | "tx" | "tj" | "world" => {
+            fail!("it is a Tiled file but not a map: load a .tmx or .tmj")
+        }
+        _ => fail!("its extension is not that of a level format: use .ldtk, .tmx, .tmj, .json or .txt"),
     };
     if levels.is_empty() {
         fail!("it has no levels");

@@ -20,6 +20,10 @@ use super::terrain::{Kind, ValueLayer};
 /// If some layers have a name like `Collisions`, only those make walls: "anything else" in the other layers
 /// is empty, tagged with its name.
 ///
+/// In a Tiled map, a value is a tile's global id, and its names are its class and its properties that are true.
+/// Most tiles there are only looks: one is a wall if it has a collision shape, or if it or its layer is named for
+/// walls or collision.
+///
 /// ```
 /// # use quadrille::{Level, TileRules};
 /// # use quadrille_physics::Tile;
@@ -67,9 +71,15 @@ impl TileRules {
             Matcher::Value(wanted) => kind.value == *wanted,
             Matcher::Layer(wanted) => letters(&layer.name) == *wanted,
         });
-        let names = if kind.names.is_empty() { std::slice::from_ref(&layer.name) } else { &kind.names };
-        let named = rule.map(|rule| rule.1).or_else(|| names.iter().find_map(|name| by_name(name)));
-        named.unwrap_or_else(|| if layer.makes_walls { Tile::SOLID } else { Tile::EMPTY.tagged(&names[0]) })
+        let is_named = !kind.names.is_empty();
+        let by_layer = || by_name(&layer.name).filter(|_| layer.of_tiles || !is_named);
+        let by_names = || kind.names.iter().find_map(|name| by_name(name));
+        let known = rule.map(|rule| rule.1).or_else(by_names).or(kind.shape.map(Tile::new)).or_else(by_layer);
+        known.unwrap_or_else(|| match kind.names.first() {
+            _ if layer.makes_walls => Tile::SOLID,
+            None if layer.of_tiles => Tile::EMPTY,
+            name => Tile::EMPTY.tagged(name.unwrap_or(&layer.name)),
+        })
     }
 }
 

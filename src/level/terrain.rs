@@ -32,6 +32,8 @@ pub(super) struct ValueLayer {
     pub size: UVec2,
     /// Whether values that no rule knows are solid.
     pub makes_walls: bool,
+    /// Whether its values are tiles painted for their looks, most of which mean nothing.
+    pub of_tiles: bool,
     /// In order of first use, so that neither unused values nor the editor's order matter.
     pub kinds: Vec<Kind>,
     /// Row by row: 0 for nothing, or one more than an index into `kinds`.
@@ -39,10 +41,29 @@ pub(super) struct ValueLayer {
 }
 
 /// A painted value and what the editor calls it.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub(super) struct Kind {
     pub value: u32,
     pub names: Vec<String>,
+    /// What the editor says that it is, where its names do not.
+    pub shape: Option<Shape>,
+    /// Across, down and diagonally.
+    pub flips: [bool; 3],
+}
+
+impl Kind {
+    /// A slope turns with its picture. One that ends up on the ceiling or on its side is a wall.
+    fn flip(&self, tile: Tile) -> Tile {
+        let Shape::Slope(slope) = tile.shape() else { return tile };
+        let ([across, down, diagonal], (left, right)) = (self.flips, heights(slope));
+        // Swapping x and y leaves `/` as it is, and takes `\` to the top right corner.
+        let (upright, mirrored) = match slope {
+            Slope::Down if diagonal => (down, !across),
+            _ => (!down && (!diagonal || slope == Slope::Up), across),
+        };
+        let turned = with_heights(if mirrored { (right, left) } else { (left, right) }).filter(|_| upright);
+        tile.with_shape(turned.map_or(Shape::Solid, Shape::Slope))
+    }
 }
 
 /// Refuses a grid of cells that is over the limits.
@@ -73,7 +94,8 @@ impl Terrain {
     }
 
     pub(super) fn tiles(&self, rules: &TileRules) -> impl Iterator<Item = (IVec2, Tile)> + use<'_> {
-        let palette = |layer: &ValueLayer| layer.kinds.iter().map(|kind| rules.tile(layer, kind)).collect();
+        let palette =
+            |layer: &ValueLayer| layer.kinds.iter().map(|kind| kind.flip(rules.tile(layer, kind))).collect();
         let palettes: Vec<Vec<Tile>> = self.layers.iter().map(palette).collect();
         (0..self.size.y as i32).flat_map(move |y| {
             let mut row = vec![Tile::EMPTY; self.size.x as usize];
@@ -89,11 +111,11 @@ impl Terrain {
 }
 
 impl ValueLayer {
-    /// Takes `size.x * size.y` values, where 0 is nothing. `names` is asked once about each other value.
+    /// Takes `size.x * size.y` values, where 0 is nothing. `kind` is asked once about each other value.
     pub(super) fn fill(
         &mut self,
         values: impl IntoIterator<Item = u32>,
-        mut names: impl FnMut(u32) -> Vec<String>,
+        mut kind: impl FnMut(u32) -> Result<Kind>,
     ) -> Result<()> {
         let mut known = BTreeMap::from([(0, 0)]);
         self.cells.reserve_exact((self.size.x * self.size.y) as usize);
@@ -103,7 +125,7 @@ impl ValueLayer {
                 fail!("it has more different values than the limit of {}", u16::MAX);
             };
             if usize::from(cell) == next {
-                self.kinds.push(Kind { value, names: names(value) });
+                self.kinds.push(kind(value)?);
             }
             self.cells.push(cell);
         }
@@ -131,9 +153,9 @@ impl ValueLayer {
             let Some((own_x, part_x)) = locate(x, self.offset.x, self.size.x) else { continue };
             let Some(kind) = cells[own_x].checked_sub(1) else { continue };
             let new = part_of(palette[usize::from(kind)], part_x, part_y, parts);
-            if rank(new) >= rank(*tile) {
-                *tile = new;
-            }
+            let (winner, loser) = if rank(new) >= rank(*tile) { (new, *tile) } else { (*tile, new) };
+            let has_tag = winner != Tile::new(winner.shape());
+            *tile = if has_tag { winner } else { loser.with_shape(winner.shape()) };
         }
     }
 }
@@ -158,19 +180,24 @@ const SLOPES: [(Slope, (i64, i64)); 6] = [
     (Slope::DownLow, (1, 0)),
 ];
 
+fn heights(slope: Slope) -> (i64, i64) {
+    SLOPES.into_iter().find(|known| known.0 == slope).map_or((2, 2), |known| known.1)
+}
+
+pub(super) fn with_heights(heights: (i64, i64)) -> Option<Slope> {
+    SLOPES.into_iter().find(|known| known.1 == heights).map(|known| known.0)
+}
+
 /// One of the `parts` x `parts` cells that make up a coarser tile, so that the whole keeps its outline.
 fn part_of(tile: Tile, x: i64, y: i64, parts: i64) -> Tile {
     match tile.shape() {
         Shape::OneWay if y > 0 => Tile::EMPTY,
         Shape::Slope(slope) if parts > 1 => {
-            let Some((_, (left, right))) = SLOPES.into_iter().find(|known| known.0 == slope) else {
-                return tile;
-            };
+            let (left, right) = heights(slope);
             let start = left * parts + (right - left) * x - 2 * (parts - 1 - y);
-            match SLOPES.into_iter().find(|known| known.1 == (start, start + right - left)) {
-                Some((part, _)) if part == slope => tile,
-                Some((part, _)) => Tile::new(Shape::Slope(part)),
-                None if start > 0 => Tile::SOLID,
+            match with_heights((start, start + right - left)) {
+                Some(part) => tile.with_shape(Shape::Slope(part)),
+                None if start > 0 => tile.with_shape(Shape::Solid),
                 None => Tile::EMPTY,
             }
         }

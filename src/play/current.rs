@@ -31,6 +31,8 @@ pub(super) enum Arrival {
     Placed,
     /// With the cells to add to every carried position.
     Walked(DVec2),
+    /// The level was edited under the game.
+    Reloaded,
 }
 
 /// The event of a level starting, or starting again.
@@ -66,6 +68,21 @@ impl CurrentLevel {
     pub fn go_to(&mut self, name_or_id: &str) -> bool {
         let index = self.project().index_of(name_or_id);
         index.inspect(|index| self.next = Some((*index, Arrival::Placed))).is_some()
+    }
+
+    /// Plays on in the level of the same id, which restarts only if it would play differently.
+    #[cfg(feature = "hot-reload")]
+    pub(super) fn swap(&mut self, project: Project) {
+        let find = |index: usize| project.index_of(self.project().levels()[index].id());
+        let (same, next) =
+            (find(self.index), self.next.and_then(|(index, arrival)| Some((find(index)?, arrival))));
+        let restart = match same {
+            Some(index) if project.levels()[index].fingerprint() == self.level().fingerprint() => None,
+            Some(index) => Some((index, Arrival::Reloaded)),
+            None => Some((0, Arrival::Placed)),
+        };
+        let rules = self.shelf.rules.clone();
+        *self = Self { index: same.unwrap_or(0), next: next.or(restart), ..Self::new(project, rules) };
     }
 
     pub(super) fn arrive(&mut self) -> Option<Arrival> {

@@ -1,10 +1,12 @@
 //! Keeps the scenery and the camera on the simulation's level, through changes and rewinds alike.
 
+use std::rc::Rc;
+
 use quadrille_ecs::{Game, Resources, Stage};
 use quadrille_physics::{Bounds, Position};
 use quadrille_render::{GameCamera, Layers, Particles, Scenery, Visuals};
 
-use super::CurrentLevel;
+use super::{CurrentLevel, Levels};
 use crate::Level;
 
 struct Shown(Level);
@@ -15,13 +17,18 @@ impl AsRef<Scenery> for Shown {
     }
 }
 
-pub(super) fn install(game: &mut Game) {
+pub(super) fn install(game: &mut Game, levels: Rc<Levels>) {
     game.add(Visuals);
-    let mut shown = show(&game.resources().get(), game.cosmetics());
+    let mut shown = show(&levels, &game.resources().get(), game.cosmetics());
+    look_at_middle(game.cosmetics());
     game.on_frame(move |frame| {
         let current = frame.resources.get::<CurrentLevel>();
         if !current.level().is(&shown) {
-            shown = show(&current, frame.cosmetics);
+            let before = std::mem::replace(&mut shown, show(&levels, &current, frame.cosmetics));
+            // A level that was only reloaded keeps its view.
+            if before.id() != shown.id() {
+                look_at_middle(frame.cosmetics);
+            }
         }
     })
     .named("show_level")
@@ -29,12 +36,23 @@ pub(super) fn install(game: &mut Game) {
     .always();
 }
 
-fn show(current: &CurrentLevel, cosmetics: &Resources) -> Level {
+fn show(levels: &Levels, current: &CurrentLevel, cosmetics: &Resources) -> Level {
     let (level, mut camera) = (current.level(), cosmetics.get_mut::<GameCamera>());
     cosmetics.get_mut::<Layers>().set_scenery(Shown(level.clone()), current.fresh_map());
+    let spawned = level
+        .objects()
+        .iter()
+        .filter_map(|object| object.in_scenery.filter(|_| levels.spawner(object).is_some()));
+    cosmetics.get_mut::<Layers>().hide_tiles(spawned);
     cosmetics.get_mut::<Particles>().clear();
     let bounds = Bounds::new(Position::default(), level.pixel_size().as_vec2() / level.grid() as f32);
     (camera.grid, camera.bounds) = (level.grid() as f32, Some(bounds));
-    camera.look_at(bounds.center());
     level.clone()
+}
+
+fn look_at_middle(cosmetics: &Resources) {
+    let mut camera = cosmetics.get_mut::<GameCamera>();
+    if let Some(bounds) = camera.bounds {
+        camera.look_at(bounds.center());
+    }
 }

@@ -2,6 +2,8 @@
 
 mod current;
 mod display;
+#[cfg(feature = "hot-reload")]
+mod reload;
 mod walking;
 
 use std::rc::Rc;
@@ -13,6 +15,8 @@ use serde::Serialize;
 
 use self::current::Arrival;
 pub use self::current::{CurrentLevel, LevelEntered};
+#[cfg(feature = "hot-reload")]
+pub use self::reload::HotReload;
 use crate::{Level, Object, Project, TileRules, level::letters};
 
 type SpawnFn = Box<dyn Fn(&mut Tick, &Object)>;
@@ -73,13 +77,15 @@ impl Levels {
     }
 
     /// Calls `spawn` for each object of this name as its level starts. Names are compared by their letters and
-    /// digits, in any case.
+    /// digits, in any case. A Tiled object goes by its [label](Object::label) first.
+    ///
+    /// The scenery shows Tiled's tile objects, except those that go to a spawn function.
     pub fn spawn(mut self, name: &str, spawn: impl Fn(&mut Tick, &Object) + 'static) -> Self {
         self.spawners.push((name.into(), Box::new(spawn)));
         self
     }
 
-    /// Calls `spawn` for each object that no other function is for.
+    /// Calls `spawn` for each object that has a name but no other function.
     pub fn spawn_others(self, spawn: impl Fn(&mut Tick, &Object) + 'static) -> Self {
         Self { others: Some(Box::new(spawn)), ..self }
     }
@@ -116,14 +122,19 @@ impl Levels {
                 body.teleport(body.position().to_dvec2() + shift);
             }
         }
+        if arrival == Arrival::Reloaded {
+            walking::leave_walls(tick);
+        }
         let carried = tick.world.query_mut::<(Entity, &Carried)>().into_iter();
         let stand_ins: Vec<_> =
             carried.filter_map(|(entity, carried)| Some((entity, carried.in_place_of?))).collect();
         for object in level.objects() {
-            let mut standing_in =
-                stand_ins.iter().filter(|(_, name)| *name == Name::new(object.name())).peekable();
+            let mut standing_in = stand_ins
+                .iter()
+                .filter(|(_, name)| [object.name(), object.label()].map(Name::new).contains(name))
+                .peekable();
             if standing_in.peek().is_none() {
-                self.spawner(object.name()).into_iter().for_each(|spawn| spawn(tick, object));
+                self.spawner(object).into_iter().for_each(|spawn| spawn(tick, object));
             }
             for (entity, _) in standing_in.filter(|_| arrival == Arrival::Placed) {
                 if let Ok(body) = tick.world.query_one_mut::<&mut Body>(*entity) {
@@ -134,15 +145,17 @@ impl Levels {
         }
         tick.apply_commands();
         self.entered.iter().for_each(|hook| hook(tick, &level));
-        tick.events.send(LevelEntered { walked: arrival != Arrival::Placed });
+        tick.events.send(LevelEntered { walked: matches!(arrival, Arrival::Walked(_)) });
     }
 
     /// An exact name first, as an ASCII level tells `o` from `O` and `@` from `$`.
-    fn spawner(&self, object: &str) -> Option<&SpawnFn> {
-        let alike = |name: &str| object.chars().count() > 1 && letters(name) == letters(object);
-        let exact = self.spawners.iter().rfind(|(name, _)| name == object);
-        let found = exact.or_else(|| self.spawners.iter().rfind(|(name, _)| alike(name)));
-        found.map(|(_, spawn)| spawn).or(self.others.as_ref())
+    fn spawner(&self, object: &Object) -> Option<&SpawnFn> {
+        let found = [object.label(), object.name()].into_iter().find_map(|wanted| {
+            let alike = |name: &str| wanted.chars().count() > 1 && letters(name) == letters(wanted);
+            let exact = self.spawners.iter().rfind(|(name, _)| name == wanted && !name.is_empty());
+            exact.or_else(|| self.spawners.iter().rfind(|(name, _)| alike(name)))
+        });
+        found.map(|(_, spawn)| spawn).or(self.others.as_ref().filter(|_| !object.name().is_empty()))
     }
 }
 
@@ -162,8 +175,8 @@ impl Plugin for Levels {
             .in_stage(Stage::Physics);
         }
         game.add(TileMap::default()).edit(|tick| levels.start(tick, Arrival::Placed));
+        display::install(game, levels.clone());
         game.on_fixed(move |tick| levels.change_level(tick)).named("change_level").in_stage(Stage::Last);
-        display::install(game);
     }
 }
 

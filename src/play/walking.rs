@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use quadrille_ecs::{Controller, Tick};
-use quadrille_physics::Body;
+use quadrille_physics::{Body, Bounds, Position, TileMap};
 
 use super::{Arrival, Carried, CurrentLevel};
 
@@ -40,9 +40,31 @@ fn way_in(current: &CurrentLevel, body: &Body, hop: DVec2) -> Option<(usize, Arr
             hop + (here.world_position() - there.world_position()).as_dvec2() / f64::from(here.grid());
         let mut arrived = *body;
         arrived.teleport(body.position().to_dvec2() + shift);
-        let map = current.shelf.map(index);
-        let has_room =
-            there.grid() == here.grid() && arrived.bounds().cells().all(|cell| !map.is_solid(cell));
-        has_room.then_some((index, Arrival::Walked(shift)))
+        let fits = there.grid() == here.grid() && has_room(current.shelf.map(index), &arrived);
+        fits.then_some((index, Arrival::Walked(shift)))
     })
+}
+
+/// Moves each carried player that an edit has walled in to the nearest place with room.
+pub(super) fn leave_walls(tick: &mut Tick) {
+    let map = tick.resources.get::<TileMap>();
+    for body in tick.world.query_mut::<&mut Body>().with::<(&Carried, &Controller)>() {
+        if has_room(&map, body) {
+            continue;
+        }
+        let mut moved = *body;
+        let places = Bounds::new(Position::default(), map.size().as_vec2()).cells().map(Position::in_cell);
+        let free = places.filter(|place| {
+            moved.teleport(*place);
+            has_room(&map, &moved)
+        });
+        let distance = |place: &Position| (*place - body.position()).length_squared();
+        if let Some(place) = free.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            body.teleport(place);
+        }
+    }
+}
+
+fn has_room(map: &TileMap, body: &Body) -> bool {
+    body.bounds().cells().all(|cell| !map.is_solid(cell))
 }

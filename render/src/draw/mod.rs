@@ -81,7 +81,7 @@ impl DrawList {
             if let Some(map) = game.resources().try_get::<TileMap>() {
                 self.add_map_changes(scenery, depicted, &map, &view);
             }
-            self.add_scenery(scenery, &view, game.time().elapsed);
+            self.add_scenery(scenery, &layers.hidden_tiles, &view, game.time().elapsed);
         }
         self.add_sprites(game, &view, &layers.y_sorted);
         self.add_particles(game, &view);

@@ -9,7 +9,13 @@ use crate::{Paint, PlacedTile, Rgba, Scenery, TileArt, TileLayer};
 const NEW_WALL: Rgba = Rgba([112, 122, 152, 255]);
 
 impl DrawList {
-    pub(super) fn add_scenery(&mut self, scenery: &Scenery, view: &Projection, seconds: f64) {
+    pub(super) fn add_scenery(
+        &mut self,
+        scenery: &Scenery,
+        hidden: &[(usize, u32)],
+        view: &Projection,
+        seconds: f64,
+    ) {
         let center = view.center.to_dvec2() * f64::from(view.cell / view.texel);
         for (index, layer) in scenery.layers.iter().enumerate().filter(|(_, layer)| !layer.hidden) {
             let top_left = center - (layer.shift(center.as_vec2()) + view.size / view.texel / 2.0).as_dvec2();
@@ -18,7 +24,10 @@ impl DrawList {
             let (min, margin) = (top_left.as_vec2(), view.texel.recip());
             layer.visible(min - margin, min + view.size / view.texel + margin, &mut self.found);
             let quads = &mut self.layers.at(layer.depth).tiles;
-            for at in self.found.iter().filter(|at| self.removed.binary_search(&(index, **at)).is_err()) {
+            let shown = |at: &&u32| {
+                [&self.removed[..], hidden].iter().all(|out| out.binary_search(&(index, **at)).is_err())
+            };
+            for at in self.found.iter().filter(shown) {
                 let tile = &layer.tiles()[*at as usize];
                 let Some(kind) = scenery.art.get(tile.art as usize) else { continue };
                 let tint = Rgba(layer.tint).times(Rgba([255, 255, 255, tile.opacity]));

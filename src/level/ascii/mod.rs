@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::{
     Level, LevelError, Object, Parts,
     error::{Result, fail},
-    terrain::{self, Terrain, ValueLayer},
+    terrain::{self, Kind, Terrain, ValueLayer},
 };
 
 const GRID: u32 = 16;
@@ -68,7 +68,9 @@ fn parse(name: &str, text: &str) -> Result<Level> {
 
     let mut layer =
         ValueLayer { name: "Collisions".into(), grid: GRID, size, makes_walls: true, ..Default::default() };
-    layer.fill(blocks.iter().map(|&block| block as u32), |value| vec![NAMES[value as usize].into()])?;
+    layer.fill(blocks.iter().map(|&block| block as u32), |value| {
+        Ok(Kind { value, names: vec![NAMES[value as usize].into()], ..Kind::default() })
+    })?;
     let pixels: UVec2 = size * GRID;
     Ok(Level::new(Parts {
         name: name.into(),

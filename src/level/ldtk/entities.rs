@@ -55,6 +55,7 @@ impl Builder<'_, '_> {
             fields: self.fields(&entity.field_instances, (layer.grid, layer.offset()))?,
             color: entity.color.or(def.color).map(|color| color.0),
             art,
+            ..Object::default()
         })
     }
 

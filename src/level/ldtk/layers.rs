@@ -10,7 +10,7 @@ use crate::level::{
     Level,
     error::{Result, fail},
     rules::is_for_collision,
-    terrain::{self, Terrain, ValueLayer},
+    terrain::{self, Kind, Terrain, ValueLayer},
 };
 
 /// For a value whose definition was deleted.
@@ -143,7 +143,9 @@ impl Builder<'_, '_> {
         let (name, grid, offset) = (json.name.clone(), json.grid, json.offset());
         let mut layer = ValueLayer { name, grid, offset, size, makes_walls, ..ValueLayer::default() };
         let names = |value| defs.get(&value).and_then(|def| def.identifier.clone()).into_iter().collect();
-        layer.fill(json.int_grid_csv.iter().copied(), names)?;
+        layer.fill(json.int_grid_csv.iter().copied(), |value| {
+            Ok(Kind { value, names: names(value), ..Kind::default() })
+        })?;
         if layer.kinds.is_empty() {
             return Ok(());
         }

@@ -8,12 +8,11 @@ mod pictures;
 use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2};
-use serde::de::DeserializeOwned;
 
 use super::{
     Level, LevelError, Neighbor, Parts, Side,
     error::{Result, fail},
-    import::{self, ArtTable, Import, Source},
+    import::{self, ArtTable, Import, Source, json as parse, opacity_byte},
 };
 use crate::loader::beside;
 
@@ -68,20 +67,6 @@ pub(super) fn levels(import: &mut Import, file: &str, text: &str) -> Result<Vec<
         }
     }
     Ok(built)
-}
-
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        let (message, line, column) = (error.to_string(), error.line(), error.column());
-        let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        let cause = match error.classify() {
-            _ if text.trim().is_empty() => return LevelError::new("the file is empty"),
-            serde_json::error::Category::Eof => "the file is cut off".into(),
-            serde_json::error::Category::Syntax => format!("it is not valid JSON: {message}"),
-            _ => message.to_owned(),
-        };
-        LevelError::new(cause).at(format_args!("line {line}, column {column}"))
-    })
 }
 
 fn check_version(header: json::Header) -> Result<()> {
@@ -167,8 +152,4 @@ fn defined<'a, T>(definitions: &BTreeMap<i64, &'a T>, what: &str, uid: i64) -> R
         .get(&uid)
         .copied()
         .ok_or_else(|| LevelError::new(format!("the project has no {what} with uid {uid}")))
-}
-
-fn opacity_byte(opacity: f32) -> u8 {
-    (opacity * 255.0).round() as u8
 }

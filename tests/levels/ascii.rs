@@ -1,9 +1,7 @@
 //! Levels drawn in text.
 
-mod level_support;
-
+use crate::support::drawn;
 use glam::vec2;
-use level_support::drawn;
 use quadrille::{Level, TileRules};
 use quadrille_render::Paint;
 

@@ -1,23 +1,10 @@
 //! Bad files, and files over the limits.
-#![cfg(feature = "ldtk")]
-
-mod level_support;
 
 use std::fs;
 
-use glam::Vec2;
-use level_support::{FILES, KEEP, edited, with_file};
-use quadrille::{Disk, Embedded, Level, LevelError, Project, TileRules};
+use crate::support::{FILES, KEEP, edited, refused, with_file};
+use quadrille::{Disk, Embedded, Level, Project};
 use serde_json::{Value, json};
-
-#[track_caller]
-fn refused(result: Result<Project, LevelError>, file: &str, place: &str, cause: &str) {
-    let error = result.unwrap_err();
-    assert!(
-        error.file().ends_with(file) && error.place().contains(place) && error.cause().contains(cause),
-        "{error}"
-    );
-}
 
 #[test]
 fn an_error_names_the_file_the_place_and_the_cause() {
@@ -104,63 +91,4 @@ fn the_disk_reads_only_files_of_a_sane_size() {
         assert!(made.unwrap().success());
         check("pipe.ldtk", "a pipe");
     }
-}
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % bound
-    }
-
-    /// Mostly swaps numbers for awkward ones, which gets past the parser to the importer.
-    fn mutate(&mut self, bytes: &mut Vec<u8>) {
-        let numbers =
-            ["0", "1", "3", "-1", "17", "0.5", "8192", "2147483647", "-2147483648", "4294967295", "1e39"];
-        let at = self.below(bytes.len());
-        match self.below(10) {
-            0 => bytes.truncate(at + 1),
-            1 => bytes[at] = self.below(256) as u8,
-            _ => {
-                let Some(start) = (at..bytes.len()).find(|&at| bytes[at].is_ascii_digit()) else { return };
-                let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-                bytes.splice(start..start + length, numbers[self.below(numbers.len())].bytes());
-            }
-        }
-    }
-}
-
-#[test]
-fn cut_and_mutated_files_load_or_are_refused() {
-    let (mut random, mut loaded, mut found, rounds) = (Random(6), 0, Vec::new(), 6000);
-    let modes = ["FitInside", "Cover", "Repeat", "NineSlice", "FullSizeCropped"];
-    for round in 0..rounds {
-        let (path, bytes) = FILES[if round % 3 == 0 { random.below(FILES.len()) } else { 0 }];
-        let mut bytes = bytes.to_vec();
-        if path == "keep.ldtk" {
-            let text = KEEP.replace("Cover", ["Cover", "Repeat"][random.below(2)]);
-            let text = text.replace("Borders\": []", "Borders\": [2, 3, 4, 5]");
-            bytes = text.replace("FitInside", modes[random.below(modes.len())]).into();
-        }
-        (0..=random.below(3)).for_each(|_| random.mutate(&mut bytes));
-        let project = with_file(path, &bytes).inspect_err(|error| assert_ne!(error.file(), ""));
-        loaded += usize::from(project.is_ok());
-        let mut levels = project.map_or(Vec::new(), |project| project.levels().to_vec());
-        levels.extend(Level::from_ascii(&String::from_utf8_lossy(&bytes[..bytes.len().min(200)])));
-        for level in levels {
-            assert!(
-                level.tiles(&TileRules::default()).all(|(cell, _)| cell.as_uvec2().cmplt(level.size()).all())
-            );
-            assert!(level.objects().iter().all(|object| object.feet().is_finite()));
-            for layer in &level.scenery().layers {
-                layer.visible(Vec2::ZERO, Vec2::splat(64.0), &mut found);
-                assert!(layer.tiles().iter().all(|tile| (tile.art as usize) < level.scenery().art.len()));
-            }
-        }
-    }
-    assert!(
-        (rounds / 10..rounds * 9 / 10).contains(&loaded),
-        "{loaded} loaded: both outcomes should be common"
-    );
 }

@@ -1,12 +1,9 @@
 //! What an LDtk project loads as.
-#![cfg(feature = "ldtk")]
-
-mod level_support;
 
 use std::fs;
 
+use crate::support::{FILES, KEEP, drawn, edited, keep, with_file};
 use glam::{Vec2, ivec2, uvec2, vec2};
-use level_support::{FILES, KEEP, drawn, edited, keep, with_file};
 use quadrille::{Disk, Embedded, Field, Level, Project, Side, TileRules};
 use quadrille_physics::Tile;
 use quadrille_render::{Paint, PlacedTile};

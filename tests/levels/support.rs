@@ -1,12 +1,11 @@
 //! The small LDtk project that the level tests edit in memory.
-#![allow(dead_code, unreachable_pub, reason = "each test file uses a part")]
 
 use quadrille::{Embedded, Level, LevelError, Project, TileRules};
 use quadrille_physics::{Shape, Slope, Tile};
 use serde_json::Value;
 
-pub const KEEP: &str = include_str!("../data/keep/keep.ldtk");
-pub const FILES: [(&str, &[u8]); 5] = [
+pub(crate) const KEEP: &str = include_str!("../data/keep/keep.ldtk");
+pub(crate) const FILES: [(&str, &[u8]); 5] = [
     ("keep.ldtk", KEEP.as_bytes()),
     ("rooms/Cellar.ldtkl", include_bytes!("../data/keep/rooms/Cellar.ldtkl")),
     ("art/tiles.png", include_bytes!("../data/keep/art/tiles.png")),
@@ -14,18 +13,18 @@ pub const FILES: [(&str, &[u8]); 5] = [
     ("old.ldtk", include_bytes!("../data/keep/old.ldtk")),
 ];
 
-pub fn keep() -> Project {
+pub(crate) fn keep() -> Project {
     Project::load(&Embedded::new(&FILES), "keep.ldtk").unwrap()
 }
 
 /// Loads the project with one file replaced.
-pub fn with_file(path: &str, bytes: &[u8]) -> Result<Project, LevelError> {
+pub(crate) fn with_file(path: &str, bytes: &[u8]) -> Result<Project, LevelError> {
     let files = FILES.map(|file| if file.0 == path { (path, bytes) } else { file });
     Project::load(&Embedded::new(&files), if path == "old.ldtk" { path } else { "keep.ldtk" })
 }
 
 /// Loads the project with values replaced. Pointers may start with one of the short names below.
-pub fn edited(edits: &[(&str, Value)]) -> Result<Project, LevelError> {
+pub(crate) fn edited(edits: &[(&str, Value)]) -> Result<Project, LevelError> {
     let short = [
         ("player", "things/entityInstances/0"),
         ("vines", "hall/layerInstances/0"),
@@ -43,7 +42,7 @@ pub fn edited(edits: &[(&str, Value)]) -> Result<Project, LevelError> {
 }
 
 /// Collision as rows of text. Half slopes are `u`, `U`, `D` and `d`, and a bare tag is `~`.
-pub fn drawn(level: &Level, rules: &TileRules) -> Vec<String> {
+pub(crate) fn drawn(level: &Level, rules: &TileRules) -> Vec<String> {
     let mut rows = vec![vec!['.'; level.size().x as usize]; level.size().y as usize];
     for (cell, tile) in level.tiles(rules) {
         rows[cell.y as usize][cell.x as usize] = letter(tile);
@@ -64,4 +63,13 @@ fn letter(tile: Tile) -> char {
         Shape::Slope(Slope::DownLow) => 'd',
         _ => '~',
     }
+}
+
+#[track_caller]
+pub(crate) fn refused(result: Result<Project, LevelError>, file: &str, place: &str, cause: &str) {
+    let error = result.unwrap_err();
+    assert!(
+        error.file().ends_with(file) && error.place().contains(place) && error.cause().contains(cause),
+        "{error}"
+    );
 }

@@ -1,0 +1,14 @@
+//! Levels and art: each importer, and playing what they load.
+
+mod ascii;
+mod aseprite;
+mod damage;
+mod ldtk;
+mod ldtk_errors;
+mod play;
+#[cfg(feature = "hot-reload")]
+mod reload;
+mod samples;
+mod support;
+mod tiled;
+mod tiled_errors;

@@ -1,0 +1,106 @@
+//! Saving files under a running game.
+
+use std::{fs, path::Path};
+
+use quadrille::{Aseprite, HotReload, prelude::*};
+
+use crate::{
+    aseprite,
+    play::{hero, levels, with_hero},
+    tiled,
+};
+
+fn start(path: &Path, player: &'static str) -> Runner {
+    let levels = levels(Project::load(&Disk, path).unwrap(), player);
+    let mut runner = Runner::new(Game::new((levels, HotReload::default().levels(path))));
+    wait(&mut runner);
+    runner
+}
+
+fn wait(runner: &mut Runner) {
+    (0..30).for_each(|_| runner.run_for(1.0 / 60.0));
+}
+
+/// Returns the errors on show afterwards.
+fn save(runner: &mut Runner, path: &Path, bytes: impl AsRef<[u8]>) -> String {
+    fs::write(path, bytes).unwrap();
+    wait(runner);
+    runner.game().cosmetics().get::<HotReload>().errors().collect()
+}
+
+fn level(runner: &Runner) -> Level {
+    runner.game().resources().get::<CurrentLevel>().level().clone()
+}
+
+fn yard() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("sets")).unwrap();
+    tiled::FILES.iter().for_each(|(path, bytes)| fs::write(folder.path().join(path), bytes).unwrap());
+    folder
+}
+
+#[test]
+fn the_player_stays_put_unless_a_new_wall_is_in_the_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cave.txt");
+    fs::write(&path, "@...").unwrap();
+    let mut runner = start(&path, "@");
+    with_hero(runner.game_mut(), |body| body.teleport_x(2.5));
+    let before = hero(runner.game());
+    assert_eq!(save(&mut runner, &path, "@..#."), "");
+    assert!(runner.game().resources().get::<TileMap>().is_solid(ivec2(3, 0)));
+    assert_eq!(hero(runner.game()), before);
+    save(&mut runner, &path, "@##...");
+    assert_eq!(hero(runner.game()), (before.0, vec2(3.5, 1.0)));
+}
+
+#[test]
+fn a_half_written_file_keeps_the_old_level_and_shows_why() {
+    let folder = yard();
+    let path = folder.path().join("yard.tmx");
+    let mut runner = start(&path, "Player");
+    let before = level(&runner);
+    let error = save(&mut runner, &path, &tiled::YARD[..900]);
+    assert!(error.contains("yard.tmx: line ") && error.contains("cut off"), "{error}");
+    assert!(save(&mut runner, &path, tiled::YARD.replace("sky.png", "dusk.png")).contains("cannot read"));
+    assert_eq!(level(&runner), before);
+    assert_eq!(save(&mut runner, &folder.path().join("dusk.png"), tiled::FILES[6].1), "");
+    assert_ne!(level(&runner), before);
+}
+
+#[test]
+fn a_new_image_shows_while_paused_and_disturbs_nothing() {
+    let folder = yard();
+    let mut runner = start(&folder.path().join("yard.tmx"), "Player");
+    let stray = runner.game_mut().spawn((1_u8,));
+    runner.clock_mut().pause();
+    let picture = Picture::from_rgba(1, 1, [1, 2, 3, 255]).unwrap();
+    save(&mut runner, &folder.path().join("sky.png"), picture.to_png());
+    assert_eq!(level(&runner).scenery().pictures[0], Some(picture));
+    runner.clock_mut().resume();
+    wait(&mut runner);
+    assert!(runner.game().world().contains(stray));
+}
+
+#[test]
+fn sprites_are_reloaded() {
+    let folder = yard();
+    let (png, ase) = (folder.path().join("sky.png"), folder.path().join("hero.aseprite"));
+    fs::write(&ase, aseprite::HERO).unwrap();
+    let mut atlas = Atlas::default();
+    let id = atlas.add_picture(Picture::from_png(&fs::read(&png).unwrap()).unwrap());
+    Aseprite::load(&Disk, &ase).unwrap().add_to(&mut atlas, "hero");
+    let mut runner =
+        Runner::new(Game::new((atlas, HotReload::default().picture(id, &png).aseprite("hero", &ase))));
+    let shown = |runner: &Runner| {
+        let mut atlas = runner.game().cosmetics().get_mut::<Atlas>();
+        (atlas.picture_mut(id).unwrap().size().x, atlas.clip("hero").unwrap().frame_count())
+    };
+    assert!(save(&mut runner, &png, &tiled::FILES[6].1[..40]).contains("sky.png: the PNG image is cut off"));
+    assert_eq!(shown(&runner), (10, 4));
+    assert_eq!(
+        save(&mut runner, &png, tiled::FILES[6].1) + &save(&mut runner, &ase, aseprite::layered()),
+        ""
+    );
+    assert_eq!(shown(&runner), (12, 2));
+}
