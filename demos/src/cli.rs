@@ -4,7 +4,7 @@ use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{Failure, Pilot, arena, lab, platformer, run::play, smoothing, swarm};
+use crate::{Failure, Pilot, arena, lab, level_file, platformer, run::play, smoothing, swarm, view};
 
 /// Slower than this, a run with no window would seem to hang.
 const MIN_HEADLESS_SPEED: f64 = 0.01;
@@ -31,6 +31,10 @@ enum Demo {
     Lab,
     /// One simulation, drawn side by side in each smoothing mode
     Smoothing,
+    /// Print each level's size and its numbers of tiles and entities, as JSON
+    Inspect(level_file::Args),
+    /// Pan and zoom over a level, which reloads when it is saved
+    View(view::Args),
 }
 
 fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
@@ -42,6 +46,8 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),
+        Demo::Inspect(args) => level_file::inspect(&args),
+        Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
     }
 }
 

@@ -7,11 +7,13 @@ mod buttons;
 mod cli;
 mod hud;
 pub mod lab;
+mod level_file;
 mod pilot;
 pub mod platformer;
 mod run;
 pub mod smoothing;
 pub mod swarm;
+mod view;
 
 pub use cli::{Options, main};
 pub use pilot::Pilot;

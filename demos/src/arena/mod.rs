@@ -14,7 +14,7 @@ pub use ai::play;
 use quadrille::{PadButton, TouchButton, prelude::*};
 pub use waves::Progress;
 
-use crate::{Failure, Options, Pilot, art, hud};
+use crate::{Failure, Options, Pilot, art, hud, level_file};
 
 const MAX_BULLETS: u32 = 2_000_000;
 
@@ -39,11 +39,7 @@ pub struct Args {
 /// # Errors
 /// If the level does not load, or has no room for the hero.
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
-    let project = match &args.level {
-        Some(path) => Project::load(&Disk, path)?,
-        None => Project::load(&art::ASSETS, "arena.ldtk")?,
-    };
-    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let project = level_file::load(args.level.as_deref(), "arena.ldtk")?;
     let mut game = Game::builder().id("arena").seed(options.seed).build(art::atlas()?);
     game.insert_resource(Progress::default()).register::<Progress>();
     game.add(Levels::new(project).on_start(waves::begin));
@@ -58,6 +54,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     storm::install(&mut game, args.bullets);
     looks::install(&mut game, args.bullets);
     install_controls(&mut game, options.pilot());
+    level_file::watch(&mut game, args.level.as_deref(), options);
     Ok(game)
 }
 

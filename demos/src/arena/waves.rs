@@ -58,7 +58,10 @@ fn wave_size(wave: u32) -> u32 {
 }
 
 fn objects<'a>(level: &'a Level, letter: &'a str, word: &'a str) -> impl Iterator<Item = Position> {
-    let fits = move |object: &&Object| object.name() == letter || object.name().to_lowercase().contains(word);
+    let fits = move |object: &&Object| {
+        object.name() == letter
+            || format!("{} {}", object.name(), object.label()).to_lowercase().contains(word)
+    };
     level.objects().iter().filter(fits).map(|object| Position::from(object.center()) + Vec2::Y * 0.35)
 }
 

@@ -49,7 +49,7 @@ enum Role {
 
 /// Other people's levels have names of their own, so an object goes by a word in its name, or by its ASCII letter.
 const ROLES: [(Role, &str, &[&str]); 5] = [
-    (Role::Start, "@", &["player", "hero"]),
+    (Role::Start, "@", &["player", "hero", "start"]),
     (Role::Coin, "o", &["coin", "gem", "chest", "item", "pickup", "treasure"]),
     (Role::Beetle, "e", &["enemy", "mob", "monster"]),
     (Role::Door, "X", &["exit", "goal", "finish"]),
@@ -57,7 +57,7 @@ const ROLES: [(Role, &str, &[&str]); 5] = [
 ];
 
 fn role(object: &Object) -> Option<Role> {
-    let name = object.name().to_lowercase();
+    let name = format!("{} {}", object.name(), object.label()).to_lowercase();
     let fits = |letter: &str, words: &[&str]| {
         object.name() == letter || words.iter().any(|word| name.contains(word))
     };

@@ -13,7 +13,7 @@ pub use ai::Ai;
 use quadrille::prelude::*;
 pub use rules::{Ending, Progress};
 
-use crate::{Failure, Options, art};
+use crate::{Failure, Options, art, level_file};
 
 /// The platformer's own flags.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -28,12 +28,9 @@ pub struct Args {
 /// # Errors
 /// If the level does not load.
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
-    let project = match &args.level {
-        Some(path) => Project::load(&Disk, path)?,
-        None => Project::load(&art::ASSETS, "platformer.ldtk")?,
-    };
-    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-    game_in(project, options)
+    let mut game = game_in(level_file::load(args.level.as_deref(), "platformer.ldtk")?, options)?;
+    level_file::watch(&mut game, args.level.as_deref(), options);
+    Ok(game)
 }
 
 /// The game in any project, or in a single [`Level`].

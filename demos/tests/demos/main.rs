@@ -3,6 +3,7 @@
 mod arena;
 mod command_line;
 mod lab;
+mod level_files;
 mod platformer;
 mod platformer_ai;
 mod smoothing;

@@ -1,0 +1,65 @@
+//! Levels that the command line names: loading, watching and inspecting them.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use quadrille::prelude::*;
+use serde::Serialize;
+
+use crate::{Failure, Options, art};
+
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct Args {
+    /// An LDtk project, a Tiled map or an ASCII level
+    file: PathBuf,
+}
+
+/// The file, or else the demo's own project. What the importer warns of goes to stderr.
+pub(crate) fn load(file: Option<&Path>, built_in: &str) -> Result<Project, Failure> {
+    let project =
+        file.map_or_else(|| Project::load(&art::ASSETS, built_in), |file| Project::load(&Disk, file))?;
+    warn(&project);
+    Ok(project)
+}
+
+fn warn(project: &Project) {
+    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+/// In a window, has the game follow the file as it is saved.
+#[cfg_attr(target_arch = "wasm32", expect(unused_variables, reason = "the web has no files"))]
+pub(crate) fn watch(game: &mut Game, file: Option<&Path>, options: &Options) {
+    #[cfg(not(target_arch = "wasm32"))]
+    if let Some(file) = file.filter(|_| !options.headless) {
+        game.add(quadrille::HotReload::default().levels(file));
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    levels: Vec<Counts<'a>>,
+}
+
+#[derive(Serialize)]
+struct Counts<'a> {
+    name: &'a str,
+    width: u32,
+    height: u32,
+    tiles: usize,
+    entities: usize,
+}
+
+pub(crate) fn inspect(args: &Args) -> Result<(), Failure> {
+    let project = Project::load_without_images(&Disk, &args.file)?;
+    warn(&project);
+    let levels = project.levels().iter().map(|level| Counts {
+        name: level.name(),
+        width: level.pixel_size().x,
+        height: level.pixel_size().y,
+        tiles: level.tile_count(),
+        entities: level.objects().len(),
+    });
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&Report { levels: levels.collect() })?)?)
+}
