@@ -4,6 +4,7 @@ mod bench;
 mod capacity;
 mod churn;
 mod compare;
+mod levels;
 mod outcome;
 mod pairs;
 mod snapshot;
@@ -13,6 +14,7 @@ mod swarm;
 pub use bench::{Bench, Filter, Workload};
 pub use capacity::capacity;
 pub use compare::{Rounds, compare, time_step};
+pub use levels::{LevelsArgs, levels};
 pub use outcome::{Outcome, tables};
 pub use sprites::{Scene, compare_sprites};
 

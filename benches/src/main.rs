@@ -34,6 +34,8 @@ enum Command {
     },
     /// Finds how many entities this machine holds at 60 Hz
     Capacity,
+    /// Measures how loading and drawing a level grow with its size
+    Levels(quadrille_benches::LevelsArgs),
     /// Only runs steps, for a profiler. They are all inside the function `profiled_steps`
     Profile {
         /// The benchmark
@@ -79,6 +81,7 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
             println!("{} bodies at 60 ticks a second", capacity(false));
             println!("{} with a sprite each, ready for the graphics card", capacity(true));
         }
+        Command::Levels(args) => println!("{}", quadrille_benches::levels(&args)?),
         Command::Profile { bench, implementation, entities, steps } => {
             let (entities, implementations) = (vec![entities as usize], vec![implementation]);
             for case in (Filter { benches: vec![bench], entities, implementations })
