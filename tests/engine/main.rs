@@ -9,6 +9,7 @@ mod frames;
 mod input;
 mod lifecycle;
 #[cfg(feature = "macroquad")]
+mod manual;
 mod overlay;
 mod pace;
 #[cfg(feature = "macroquad")]
