@@ -10,6 +10,8 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     physics: "../docs/physics.md",
+    overlaps: "../docs/overlaps.md",
+    input: "../docs/input.md",
     time: "../docs/time.md",
     entities: "../docs/entities.md",
     smoothing: "../docs/smoothing.md",
