@@ -55,7 +55,7 @@ impl Enemy {
             Self::Spitter => {
                 Breed { tint: 0xff_80_ff, blood: 0xe8_79_f9, speed: 3.2, life: 4, points: 25, ..slime }
             }
-            Self::Giant => Breed { scale: 2.0, speed: 1.9, life: 24, points: 100, ..slime },
+            Self::Giant => Breed { scale: 5.0 / 3.0, speed: 1.9, life: 24, points: 100, ..slime },
         }
     }
 }

@@ -150,7 +150,10 @@ fn settle_deaths(tick: &mut Tick) {
         progress.score += breed.points;
         progress.best = progress.best.max(progress.score);
         tick.events.send(
-            Burst::new(body.center(), 18 * breed.scale as u32).color(breed.blood).size(0.19).speed(2.0..8.0),
+            Burst::new(body.center(), (18.0 * breed.scale) as u32)
+                .color(breed.blood)
+                .size(0.19)
+                .speed(2.0..8.0),
         );
         tick.events.send(Jolt::Shake { cells: 0.08 * breed.scale * breed.scale, seconds: 0.15 });
         if *enemy == Enemy::Giant {

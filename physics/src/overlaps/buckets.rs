@@ -1,10 +1,10 @@
 //! A counting sort that keeps its memory from tick to tick.
 
 /// Copies `items` into `sorted` in the order of their `keys`, each under `buckets`. Afterward bucket `b` is
-/// `sorted[starts[b]..starts[b + 1]]`.
+/// `sorted[starts[b]..starts[b + 1]]`, and `keys` has been used as working memory.
 pub(super) fn sort_into<T: Copy>(
     items: &[T],
-    keys: &[u32],
+    keys: &mut Vec<u32>,
     buckets: usize,
     starts: &mut Vec<u32>,
     sorted: &mut Vec<T>,
@@ -17,14 +17,17 @@ pub(super) fn sort_into<T: Copy>(
         sum += *start;
         *start = sum;
     }
-    // Every place is overwritten below, so what the last tick left need not be cleared.
-    sorted.truncate(items.len());
-    sorted.extend_from_slice(&items[sorted.len()..]);
-    for (item, key) in items.iter().zip(keys) {
+    // Fetching items from all over memory is quicker than storing them there, so only their numbers are dealt out.
+    let len = keys.len();
+    keys.resize(2 * len, 0);
+    let (keys, order) = keys.split_at_mut(len);
+    for (item, key) in (0..).zip(keys) {
         let next = &mut starts[*key as usize + 1];
-        sorted[*next as usize] = *item;
+        order[*next as usize] = item;
         *next += 1;
     }
+    sorted.clear();
+    sorted.extend(order.iter().map(|item| items[*item as usize]));
 }
 
 /// Working memory, which is no part of the simulation: a clone starts without it.

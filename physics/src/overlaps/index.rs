@@ -22,8 +22,11 @@ const ROW_TURN: u64 = 0x9e37_79b9_7f4a_7c15;
 const BUCKETS_PER_BOX: u32 = 2;
 /// Starting on a row costs about as much as testing this many boxes.
 const ROW_COST: u64 = 4;
-/// Lengths are classed by powers of four, from a quarter of a cell up.
+/// Lengths are classed by powers of four, from an eighth of a cell up.
 const CLASSES: usize = 6;
+/// The class of up to two cells. Within it, neither a box's shape nor its speed is worth another group.
+const ORDINARY: usize = 2;
+const ORDINARY_MOVE: i64 = 2 << BITS;
 const NO_GROUP: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -39,8 +42,8 @@ pub(crate) struct Group {
     pub(super) role: Role,
     /// The greatest width and height.
     pub(crate) size: I64Vec2,
-    /// The greatest move along each axis.
-    pub(crate) moved: I64Vec2,
+    /// The greatest move along either axis.
+    pub(crate) moved: i64,
     pub(super) len: u32,
     first_bucket: u32,
     row_shift: u32,
@@ -68,13 +71,23 @@ struct Staging {
 
 #[inline]
 fn class_of(units: i64) -> usize {
-    let quarter_cells = (units.max(1) - 1) as u64 >> (BITS - 2);
-    ((u64::BITS - quarter_cells.leading_zeros()).div_ceil(2) as usize).min(CLASSES - 1)
+    let eighths = (units.max(1) - 1) as u64 >> (BITS - 3);
+    ((u64::BITS - eighths.leading_zeros()).div_ceil(2) as usize).min(CLASSES - 1)
+}
+
+#[inline]
+fn kind_of(size: I64Vec2, distance: i64) -> usize {
+    let longest = class_of(size.max_element());
+    if longest <= ORDINARY && distance <= ORDINARY_MOVE {
+        return longest;
+    }
+    let [width, height] = size.to_array().map(|side| class_of(side).max(ORDINARY));
+    (class_of(distance).saturating_sub(ORDINARY) * CLASSES + width) * CLASSES + height
 }
 
 impl Group {
     fn new(role: Role) -> Self {
-        let (size, moved) = (I64Vec2::ONE, I64Vec2::ZERO);
+        let (size, moved) = (I64Vec2::ONE, 0);
         Self { role, size, moved, len: 0, first_bucket: 0, row_shift: 0, unit_turn: 0 }
     }
 
@@ -136,26 +149,37 @@ impl Index {
         roles.clear();
         groups.clear();
         let mut latest = 0;
-        for (entity, body, &Collider { role, .. }) in world.query_mut::<(Entity, &Body, &Collider)>() {
-            if roles.get(latest).is_none_or(|(known, _)| *known != role) {
-                latest = roles.iter().position(|(known, _)| *known == role).unwrap_or_else(|| {
-                    roles.push((role, [NO_GROUP; _]));
-                    roles.len() - 1
-                });
-            }
-            let (bounds, moved) = (body.bounds(), body.moved_units());
-            let (size, distance) = (bounds.max - bounds.min, moved.abs());
-            let speed_class = class_of(distance.max_element()).saturating_sub(1);
-            let key =
-                &mut roles[latest].1[(speed_class * CLASSES + class_of(size.x)) * CLASSES + class_of(size.y)];
-            if *key == NO_GROUP {
-                *key = groups.len() as u32;
-                groups.push(Group::new(role));
-            }
-            let group = &mut groups[*key as usize];
-            (group.size, group.moved) = (group.size.max(size), group.moved.max(distance));
-            group.len += 1;
-            keys.push(*key);
+        // Neighbors in a query are mostly alike, and then share a group with no need to look it up.
+        let mut last: Option<(Role, I64Vec2, u32)> = None;
+        for (entity, body, collider) in world.query_mut::<(Entity, &Body, &Collider)>() {
+            let (role, bounds, moved) = (collider.role, body.bounds(), body.moved_units());
+            let (size, distance) = (bounds.max - bounds.min, moved.abs().max_element());
+            let key = match last {
+                Some((like, as_large, key))
+                    if like == role && as_large == size && distance <= ORDINARY_MOVE =>
+                {
+                    key
+                }
+                _ => {
+                    if roles.get(latest).is_none_or(|(known, _)| *known != role) {
+                        latest = roles.iter().position(|(known, _)| *known == role).unwrap_or_else(|| {
+                            roles.push((role, [NO_GROUP; _]));
+                            roles.len() - 1
+                        });
+                    }
+                    let key = &mut roles[latest].1[kind_of(size, distance)];
+                    if *key == NO_GROUP {
+                        *key = groups.len() as u32;
+                        groups.push(Group::new(role));
+                    }
+                    groups[*key as usize].size = groups[*key as usize].size.max(size);
+                    last = (distance <= ORDINARY_MOVE).then_some((role, size, *key));
+                    *key
+                }
+            };
+            let group = &mut groups[key as usize];
+            (group.len, group.moved) = (group.len + 1, group.moved.max(distance));
+            keys.push(key);
             entries.push(Entry { bounds, entity, moved: moved.as_ivec2() });
         }
     }

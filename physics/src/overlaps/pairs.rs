@@ -1,11 +1,19 @@
 //! Finding every overlapping pair, and putting them in order.
 
+use std::ops::Range;
+
 use hecs::Entity;
 
 use super::{
     buckets::{Scratch, sort_into},
     index::{Entry, Group, Index},
 };
+
+const BATCH: usize = 1024;
+const LANES: usize = 8;
+
+/// Two lists of places in the index, to be tested side by side.
+type Candidates = [[u32; BATCH + LANES]; 2];
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
@@ -18,6 +26,7 @@ pub(super) struct Pair {
 pub(super) struct Pairs {
     /// By id, so that nothing a game sees depends on how the index is laid out.
     pub(super) sorted: Vec<Pair>,
+    candidates: Scratch<Option<Box<Candidates>>>,
     found: Scratch<Vec<Pair>>,
     keys: Scratch<Vec<u32>>,
     starts: Scratch<Vec<u32>>,
@@ -25,31 +34,28 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub(super) fn find(&mut self, index: &Index) {
-        let found = &mut self.found.0;
-        found.clear();
-        for (first, one) in index.groups.iter().enumerate() {
-            for (second, other) in index.groups.iter().enumerate().skip(first) {
+        self.found.0.clear();
+        for (first, one) in (0..).zip(&index.groups) {
+            for (second, other) in (0..).zip(&index.groups).skip(first as usize) {
                 if !one.role.pairs_with(other.role) {
                     continue;
                 }
-                let mut add = |a: &Entry, b: &Entry| {
-                    let (entities, groups) = ([a.entity, b.entity], [first as u32, second as u32]);
-                    let low = usize::from(b.entity.id() < a.entity.id());
-                    found.push(Pair {
-                        entities: [entities[low], entities[1 - low]],
-                        groups: [groups[low], groups[1 - low]],
-                    });
-                };
-                if first == second {
-                    within(index, one, add);
-                } else if cost_of_searching(one, other) <= cost_of_searching(other, one) {
-                    index.entries_of(one).iter().for_each(|a| index.search(other, a.bounds, |b| add(a, b)));
-                } else {
-                    index.entries_of(other).iter().for_each(|b| index.search(one, b.bounds, |a| add(a, b)));
+                let is_turned = cost_of_searching(other, one) < cost_of_searching(one, other);
+                let groups = if is_turned { [second, first] } else { [first, second] };
+                let [seekers, among] = groups.map(|group| &index.groups[group as usize]);
+                let candidates = self.candidates.0.get_or_insert_with(|| Box::new([[0; _]; 2]));
+                let mut sieve =
+                    Sieve { entries: &index.entries, groups, candidates, len: 0, found: &mut self.found.0 };
+                match first == second {
+                    true => within(index, among, &mut sieve),
+                    false => across(index, seekers, among, &mut sieve),
                 }
+                sieve.sift();
             }
         }
         self.sort();
+        // Rows share buckets, so a pair can be met twice.
+        self.sorted.dedup_by_key(|pair| order(pair.entities));
     }
 
     /// Deals them into about as many buckets as there are pairs, which leaves little to compare.
@@ -79,29 +85,83 @@ fn cost_of_searching(seekers: &Group, among: &Group) -> u64 {
 }
 
 /// Each box looks ahead along its own row, and at the row below: the others look at it.
-fn within(index: &Index, group: &Group, mut add: impl FnMut(&Entry, &Entry)) {
-    let (all, entries) = (index.range_of(group), &index.entries[..]);
-    let is_small = group.search_cost(group.size).is_none();
-    for at in all.clone() {
-        let a = &entries[at];
-        if is_small {
-            entries[at + 1..all.end].iter().filter(|b| a.bounds.overlaps(b.bounds)).for_each(|b| add(a, b));
-            continue;
-        }
-        let mut look = |runs: [std::ops::Range<usize>; 2], row: i64| {
-            for run in runs {
-                for b in &entries[run] {
-                    if a.bounds.overlaps(b.bounds) & (group.row(b.bounds.min.y) == row) {
-                        add(a, b);
-                    }
-                }
-            }
-        };
-        let (min, max, row) = (a.bounds.min, a.bounds.max, group.row(a.bounds.min.y));
+fn within(index: &Index, group: &Group, sieve: &mut Sieve<'_>) {
+    let all = index.range_of(group);
+    if group.search_cost(group.size).is_none() {
+        return all.clone().for_each(|at| sieve.offer(at, [at + 1..all.end, 0..0]));
+    }
+    for (at, entry) in all.zip(index.entries_of(group)) {
+        let (min, max, row) = (entry.bounds.min, entry.bounds.max, group.row(entry.bounds.min.y));
         let [ahead, past_seam] = index.stretch(group, row, min.x, max.x);
-        look([at + 1..ahead.end, past_seam], row);
-        if group.row(max.y - 1) != row {
-            look(index.stretch(group, row + 1, min.x - group.size.x, max.x), row + 1);
+        sieve.offer(at, [at + 1..ahead.end, past_seam]);
+        sieve.offer(at, index.stretch(group, row + 1, min.x - group.size.x, max.x));
+    }
+}
+
+fn across(index: &Index, seekers: &Group, among: &Group, sieve: &mut Sieve<'_>) {
+    let is_by_rows = among.search_cost(seekers.size).is_some();
+    for (at, entry) in index.range_of(seekers).zip(index.entries_of(seekers)) {
+        let (first, last) = (entry.bounds.min - among.size, entry.bounds.max);
+        if is_by_rows || among.search_cost(last - entry.bounds.min).is_some() {
+            for row in among.row(first.y + 1)..among.row(last.y - 1) + 1 {
+                sieve.offer(at, index.stretch(among, row, first.x, last.x));
+            }
+        } else {
+            sieve.offer(at, [index.range_of(among), 0..0]);
         }
+    }
+}
+
+/// Lists candidates and tests them in batches. How many a box has, and which of them overlap it, is random, so
+/// loops that branched on either would spend most of their time mispredicted.
+struct Sieve<'a> {
+    entries: &'a [Entry],
+    groups: [u32; 2],
+    candidates: &'a mut Candidates,
+    len: usize,
+    found: &'a mut Vec<Pair>,
+}
+
+impl Sieve<'_> {
+    #[inline(always)]
+    fn offer(&mut self, seeker: usize, runs: [Range<usize>; 2]) {
+        let [mut run, mut rest] = runs;
+        loop {
+            if self.len >= BATCH {
+                self.sift();
+            }
+            // It writes a fixed number, and counts only those that the run has.
+            let (lanes, count) = (self.len..self.len + LANES, run.len().min(LANES));
+            self.candidates[0][lanes.clone()].fill(seeker as u32);
+            self.candidates[1][lanes]
+                .copy_from_slice(&std::array::from_fn::<_, LANES, _>(|lane| run.start as u32 + lane as u32));
+            (self.len, run.start) = (self.len + count, run.start + count);
+            if run.is_empty() {
+                if rest.is_empty() {
+                    return;
+                }
+                run = std::mem::take(&mut rest);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn sift(&mut self) {
+        let ([seekers, others], entries, mut kept) = (&mut *self.candidates, self.entries, 0);
+        for at in 0..std::mem::take(&mut self.len) {
+            let (seeker, other) = (seekers[at], others[at]);
+            let (a, b) = (entries[seeker as usize].bounds, entries[other as usize].bounds);
+            let (before, after) = (a.min - b.max, b.min - a.max);
+            (seekers[kept], others[kept]) = (seeker, other);
+            kept += usize::from(before.x & before.y & after.x & after.y < 0);
+        }
+        self.found.extend(seekers[..kept].iter().zip(&others[..kept]).map(|(seeker, other)| {
+            let entities = [seeker, other].map(|at| entries[*at as usize].entity);
+            let low = usize::from(entities[1].id() < entities[0].id());
+            Pair {
+                entities: [entities[low], entities[1 - low]],
+                groups: [self.groups[low], self.groups[1 - low]],
+            }
+        }));
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn first_entity(index: &Index, path: &Path, targets: Targets) -> Opti
     let length = path.delta.abs().max_element();
     for group in index.groups_on(targets.layers) {
         // The index has each where its move ended. One more unit covers the rounding of the pieces.
-        let margin = if targets.in_motion { group.moved + 1 } else { I64Vec2::ONE };
+        let margin = if targets.in_motion { group.moved + 1 } else { 1 };
         let grown = |area: Bounds| Bounds { min: area.min - margin, max: area.max + margin };
         let piece = PIECE * (group.size + margin + path.start.max - path.start.min).max_element();
         if length <= piece {

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod in_a_game;
+mod memory;
 mod projectiles;
 mod rays;
 mod rays_brute_force;
