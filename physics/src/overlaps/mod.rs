@@ -108,9 +108,8 @@ impl Overlaps {
         second: CollisionLayers,
         mut visit: impl FnMut(Q::Item<'_>, Q::Item<'_>),
     ) {
-        let mut view = world.view_mut::<Q>();
         for pair in self.between(first, second) {
-            if let [Some(a), Some(b)] = view.get_disjoint_mut(pair) {
+            if let [Ok(a), Ok(b)] = world.query_disjoint_mut::<Q, 2>(pair) {
                 visit(a, b);
             }
         }

@@ -25,14 +25,13 @@ impl Overlaps {
         }
         let pushes = &mut self.pushes.0;
         pushes.clear();
-        let bodies = world.view_mut::<&Body>();
         for Pair { entities, groups: of_pair } in &self.pairs.sorted {
             let [a, b] = of_pair.map(|group| groups[group as usize].role);
             let yields = [a.pushed_by.intersects(b.layers), b.pushed_by.intersects(a.layers)];
             if yields == [false; 2] {
                 continue;
             }
-            let [Some(a), Some(b)] = entities.map(|entity| bodies.get(entity)) else { continue };
+            let [Ok(a), Ok(b)] = world.query_disjoint_mut::<&Body, 2>(*entities) else { continue };
             let push = push_on_second(a.bounds(), b.bounds(), *entities);
             pushes.resize(pushes.len().max(entities[1].id() as usize + 1), Vec2::ZERO);
             for (side, push) in [-push, push].into_iter().enumerate().filter(|(side, _)| yields[*side]) {

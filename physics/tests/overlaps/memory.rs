@@ -19,6 +19,11 @@ fn a_steady_tick_and_small_queries_allocate_nothing() {
             Projectile::hitting(RED).lingering(),
         ));
     }
+    game.on_fixed(|tick| {
+        tick.resources
+            .get::<Overlaps>()
+            .each::<&mut Body>(&mut tick.world, RED, BLUE, |red, _| red.face(-1.0));
+    });
     (0..5).for_each(|_| game.tick());
     let mut found = 0;
     let used = allocation_counter::measure(|| {
