@@ -125,6 +125,7 @@ fn a_file_as_people_save_it_gives_the_same_level() {
         ("yard.tmx", format!("\u{feff}{}", YARD.replace('\n', "\r\n"))),
         ("yard.tmx", YARD.replace("sets/", ".\\sets\\")),
         ("yard.tmx", YARD.replace("<imagelayer", "<!-- a <note> --><imagelayer novel='1'")),
+        ("yard.tmj", json.replace(" 8,", " 8.0,").replace(" 2,", " 2.0,")),
         ("yard.tmj", format!("\u{feff}{}", pretty.replace('\n', "\r\n"))),
     ];
     for (path, text) in variants {

@@ -7,7 +7,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use glam::{IVec2, UVec2};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::node::Node;
+use super::{json::whole, node::Node};
 use crate::level::{
     LevelError,
     error::{Result, fail},
@@ -57,17 +57,17 @@ pub(super) fn decode(layer: &Node, holder: &Node, area: Area) -> Result<Vec<u32>
             let number = |cell: &str| {
                 let wrong =
                     |_| LevelError::new(format!("its data has `{:.20}` in place of a tile id", cell.trim()));
-                cell.trim().parse().map_err(wrong)
+                whole(cell.trim()).parse().map_err(wrong)
             };
             text.trim().split_terminator(',').take(cells + 1).map(number).collect::<Result<_>>()?
         }
         "base64" => {
             let bytes = unpack(text, layer.text("compression"), 4 * (cells + 1))?;
-            let (whole, rest) = bytes.as_chunks();
+            let (words, rest) = bytes.as_chunks();
             if !rest.is_empty() {
                 fail!("its data has the wrong length: {} bytes, where a cell takes 4", bytes.len());
             }
-            whole.iter().copied().map(u32::from_le_bytes).collect()
+            words.iter().copied().map(u32::from_le_bytes).collect()
         }
         other => fail!("its encoding {other:?} is not csv or base64"),
     };

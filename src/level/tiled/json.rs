@@ -73,8 +73,13 @@ fn attribute(key: &str, value: &str) -> Result<String> {
             let axis = |point: &Members, name| point.get(name).map_or("", |number| number.get()).to_owned();
             points.iter().map(|point| format!("{},{} ", axis(point, "x"), axis(point, "y"))).collect()
         }
-        _ => value.into(),
+        _ => whole(value).into(),
     })
+}
+
+/// Some JSON writers give every number a point.
+pub(super) fn whole(number: &str) -> &str {
+    number.strip_suffix(".0").unwrap_or(number)
 }
 
 /// The members of a class, which JSON stores without their types.

@@ -24,7 +24,7 @@ impl Builder<'_, '_> {
 
         let order = self.map.text("renderorder");
         let backwards = BVec2::new(order.starts_with("left"), order.ends_with("up"));
-        let corner = (area.corner * self.cell.as_ivec2() - self.level.world_position).as_vec2();
+        let corner = (area.corner * self.cell.as_ivec2()).saturating_sub(self.level.world_position).as_vec2();
         let (mut tiles, mut known) = (Vec::with_capacity(count), FxHashMap::default());
         for at in (0..area.size.y).flat_map(|y| (0..area.size.x).map(move |x| UVec2::new(x, y))) {
             let at = UVec2::select(backwards, area.size - 1 - at, at);
