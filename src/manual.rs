@@ -15,7 +15,11 @@ pages! {
     time: "../docs/time.md",
     entities: "../docs/entities.md",
     smoothing: "../docs/smoothing.md",
+    determinism: "../docs/determinism.md",
     drawing: "../docs/drawing.md",
     levels: "../docs/levels.md",
     ldtk_guide: "../docs/ldtk-guide.md",
 }
+
+#[cfg(feature = "netplay")]
+pages! { netplay: "../docs/netplay.md", }

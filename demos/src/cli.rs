@@ -2,9 +2,14 @@
 
 use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use quadrille::Replay;
 
-use crate::{Failure, Pilot, arena, lab, level_file, platformer, run::play, smoothing, swarm, view};
+use crate::{
+    Failure, Pilot, arena, lab, level_file, platformer,
+    run::{play, replays},
+    smoothing, swarm, versus, view,
+};
 
 /// Slower than this, a run with no window would seem to hang.
 const MIN_HEADLESS_SPEED: f64 = 0.01;
@@ -31,6 +36,8 @@ enum Demo {
     Lab,
     /// One simulation, drawn side by side in each smoothing mode
     Smoothing,
+    /// Two foxes race for coins: against the AI, at one keyboard, or over UDP
+    Versus(versus::Args),
     /// Print each level's size and its numbers of tiles and entities, as JSON
     Inspect(level_file::Args),
     /// Pan and zoom over a level, which reloads when it is saved
@@ -46,6 +53,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),
+        Demo::Versus(args) => play("versus", options, move |options| versus::game(&args, options)),
         Demo::Inspect(args) => level_file::inspect(&args),
         Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
     }
@@ -75,6 +83,18 @@ pub struct Options {
     /// Who has the hero first [default: player, or ai with --headless]
     #[arg(long, global = true, value_name = "WHO")]
     pub input: Option<Pilot>,
+    /// Write a replay of this run
+    #[arg(long, global = true, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a replay to its end. It knows its demo, flags and seed
+    #[arg(long = "replay", global = true, value_name = "FILE")]
+    pub replay_path: Option<PathBuf>,
+    /// That replay, once it is read.
+    #[arg(skip)]
+    pub replay: Option<Replay>,
+    /// The demo's name and its own flags, for a recording to keep.
+    #[arg(skip)]
+    pub demo_words: Vec<String>,
 }
 
 impl Options {
@@ -85,7 +105,9 @@ impl Options {
 
     /// clap's own checks miss two flags that stand on either side of the demo's name.
     pub(crate) fn conflict(&self) -> Option<String> {
-        if !self.headless {
+        if self.record.is_some() && self.replay_path.is_some() {
+            Some("--record cannot go with --replay: copy the file instead".into())
+        } else if !self.headless {
             self.fps.map(|_| "--fps needs --headless: a window runs at the display's rate".into())
         } else if self.screenshot.is_some() {
             Some("--screenshot needs a window, so it cannot go with --headless".into())
@@ -110,22 +132,38 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 /// Runs the demo that the arguments name; the first is the program's name. The exit code is 2 for a wrong command
 /// line, and 1 for any other failure.
 pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let parsed = Cli::try_parse_from(arguments).and_then(|cli| match cli.options.conflict() {
-        Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
-        None => Ok(cli),
+    let parsed = Cli::command().try_get_matches_from(arguments).and_then(|typed| {
+        let cli = Cli::from_arg_matches(&typed)?;
+        match cli.options.conflict() {
+            Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
+            None => Ok((cli, typed)),
+        }
     });
-    let Cli { demo, options } = match parsed {
-        Ok(cli) => cli,
+    let (cli, typed) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) => {
             let _ = error.print();
             return ExitCode::from(error.exit_code() as u8);
         }
     };
-    match launch(demo.unwrap_or(Demo::Platformer(Default::default())), options) {
+    match start(cli, &typed) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
         }
     }
+}
+
+fn start(Cli { mut demo, mut options }: Cli, typed: &ArgMatches) -> Result<(), Failure> {
+    options.demo_words = replays::demo_words(&Cli::command(), typed);
+    if let Some(path) = options.replay_path.clone()
+        && let Some(recorded) = replays::open(&path, &mut options, typed)?
+    {
+        let unknown =
+            |_| format!("the replay is from another game: no demo runs as `{}`", recorded.join(" "));
+        demo =
+            Cli::try_parse_from([&["quadrille-demos".into()], &recorded[..]].concat()).map_err(unknown)?.demo;
+    }
+    launch(demo.unwrap_or(Demo::Platformer(Default::default())), options)
 }

@@ -5,6 +5,7 @@ pub mod arena;
 mod art;
 mod buttons;
 mod cli;
+pub mod golden;
 mod hud;
 pub mod lab;
 mod level_file;
@@ -13,6 +14,7 @@ pub mod platformer;
 mod run;
 pub mod smoothing;
 pub mod swarm;
+pub mod versus;
 mod view;
 
 pub use cli::{Options, main};

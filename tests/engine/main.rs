@@ -15,6 +15,8 @@ mod pace;
 #[cfg(feature = "macroquad")]
 mod pixels;
 mod points;
+#[cfg(feature = "macroquad")]
+mod rewind;
 mod scenes;
 mod smoothing;
 mod sprites;

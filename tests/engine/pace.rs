@@ -98,3 +98,17 @@ fn no_number_leaves_the_game_slowed() {
     }
     assert_eq!(speed_after(&mut runner_after(&[SlowMotion::new("a", 0.5, f32::NAN)]), 0.1), 1.0);
 }
+
+#[test]
+fn one_jump_ends_the_same_at_any_speed() {
+    let ends = [(1.0, 1.0), (0.25, 4.0), (4.0, 0.25)].map(|(scale, seconds)| {
+        let (mut game, hero) = jumping_game();
+        game.inputs().set(0, Script::default().hold(10..20, jump()));
+        let mut runner = Runner::new(game);
+        runner.clock_mut().set_scale(scale);
+        play(&mut runner, seconds, 60);
+        assert!(!copy_of::<Body>(runner.game(), hero).on_ground());
+        (runner.game().tick_count(), runner.game().checksum().unwrap())
+    });
+    assert_eq!(ends, [(60, ends[0].1); 3]);
+}

@@ -1,6 +1,8 @@
 //! Running a demo's game, in a window or without one. What only works natively is in [`native`].
 
 mod native;
+pub(crate) mod net;
+pub(crate) mod replays;
 
 use macroquad::{
     input::{is_quit_requested, prevent_quit},
@@ -26,6 +28,10 @@ pub(crate) fn play(
         let mut game = build(options)?;
         game.add(DebugOverlay::default());
         options.ticks.into_iter().for_each(|ticks| game.stop_after(ticks));
+        if options.headless {
+            game.keep_history(0.0, 0);
+        }
+        replays::start_playing(&mut game, options)?;
         Ok(game)
     };
     let mut options = options;
@@ -50,16 +56,22 @@ pub(crate) fn play(
     headless(prepare(&options)?, &options)
 }
 
-fn headless(game: Game, options: &Options) -> Result<(), Failure> {
+fn headless(mut game: Game, options: &Options) -> Result<(), Failure> {
+    replays::start_recording(&mut game, options)?;
     let mut runner = Runner::new(game);
     set_clock(&mut runner, options)?;
     while !is_over(&mut runner) {
         runner.run_for(options.fps.unwrap_or(HEADLESS_FPS).recip());
+        // A peer keeps real time, so there is no use in asking it again at once.
+        if runner.game().time().ticks_this_frame == 0 && net::report(runner.game()).is_some() {
+            native::nap();
+        }
     }
     finish(&mut runner)
 }
 
-async fn windowed(game: Game, options: Options) -> Result<(), Failure> {
+async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
+    replays::start_recording(&mut game, &options)?;
     let mut app = App::new(game);
     set_clock(app.runner_mut(), &options)?;
     prevent_quit();
@@ -99,10 +111,17 @@ struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     hero: Option<[f64; 2]>,
     checksum: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rollbacks: Option<u64>,
 }
 
 fn finish(runner: &mut Runner) -> Result<(), Failure> {
     let game = runner.games_mut().next().ok_or("there is no scene")?;
+    replays::finish(game)?;
+    let network = net::report(game);
+    if let Some(net::Report { failed: true, hold_up: Some(cause), .. }) = network {
+        return Err(format!("{cause}, so the match ended at tick {}", game.tick_count()).into());
+    }
     let mut played = game.world().query::<(&Body, &Controller)>();
     let hero = played.iter().find(|(_, controller)| controller.player_index() == Some(0));
     let summary = Summary {
@@ -110,6 +129,7 @@ fn finish(runner: &mut Runner) -> Result<(), Failure> {
         entities: game.world().len(),
         hero: hero.map(|(body, _)| body.position().to_dvec2().into()),
         checksum: game.checksum()?.to_string(),
+        rollbacks: network.map(|network| network.rollbacks),
     };
     native::print(&serde_json::to_string(&summary)?)
 }

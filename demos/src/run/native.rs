@@ -45,3 +45,7 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 pub(super) fn print(line: &str) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
+
+pub(super) fn nap() {
+    std::thread::sleep(std::time::Duration::from_millis(1));
+}

@@ -53,7 +53,7 @@ fn help_lists_the_demos_and_the_flags() {
 }
 
 #[track_caller]
-fn assert_fails<'a>(arguments: impl IntoIterator<Item = &'a str>, code: i32, naming: &str) {
+pub(crate) fn assert_fails<'a>(arguments: impl IntoIterator<Item = &'a str>, code: i32, naming: &str) {
     let output = run(arguments);
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(said.contains(naming) && !said.contains("panicked"), "{naming} is not in: {said}");

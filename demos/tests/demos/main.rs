@@ -2,11 +2,15 @@
 
 mod arena;
 mod command_line;
+mod golden;
 mod lab;
 mod level_files;
+mod netplay;
 mod platformer;
 mod platformer_ai;
+mod replays;
 mod smoothing;
 mod support;
 mod swarm;
+mod versus;
 mod window;

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use quadrille_ecs::{Frame, Game, TickRate};
 
 use super::{
-    Canvas, GameDrawing, Space, TextStyle,
+    Canvas, DebugOverlay, GameDrawing, Space, TextStyle,
     overlay::{ACCENT, PANEL, TEXT, panel},
 };
 use crate::{Click, Devices, Key};
@@ -115,7 +115,9 @@ fn draw_bar(canvas: &mut Canvas<'_>) {
     };
     let (status, keys) = captions(canvas, &reach);
     let extent = vec2(TextStyle::new(TEXT).measure(REPLAY_KEYS).x + 16.0, 40.0);
-    let corner = vec2((size.x - extent.x) / 2.0, size.y - extent.y - 32.0).floor();
+    // Clear of the overlay's two lines of keys, or of one line of a game's.
+    let margin = if game.cosmetics().get::<DebugOverlay>().shown { 30.0 } else { 15.0 };
+    let corner = vec2((size.x - extent.x) / 2.0, size.y - extent.y - margin).floor();
     let (bar, length) = (corner + vec2(8.0, 17.0), extent.x - 16.0);
     let done =
         game.tick_count().saturating_sub(*reach.start()) as f32 / (reach.end() - reach.start()).max(1) as f32;

@@ -1,0 +1,78 @@
+//! What every build must reproduce. `UPDATE_GOLDEN=1 cargo test --test demos golden` makes the files again.
+
+use std::{env, fs, path::PathBuf, sync::Once};
+
+use quadrille::{Replay, check_frame_rates, check_replay, check_rollback};
+use quadrille_demos::{golden, platformer};
+
+use crate::support::{progress, run, summary, tick_until};
+
+const HINT: &str = "if the change is meant, run `UPDATE_GOLDEN=1 cargo test --test demos golden`";
+/// Commands that run no game.
+const TOOLS: [&str; 3] = ["help", "inspect", "view"];
+
+fn file(name: &str) -> PathBuf {
+    static UPDATE: Once = Once::new();
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("golden");
+    if env::var_os("UPDATE_GOLDEN").is_some() {
+        UPDATE.call_once(|| {
+            fs::write(folder.join("checksums.txt"), golden::checksums().unwrap()).unwrap();
+            let mut game = platformer::game(&Default::default(), &golden::options()).unwrap();
+            game.record(folder.join("platformer.replay"), "").unwrap();
+            assert!(tick_until(&mut game, 7200, |game| progress(game).wins == 1));
+        });
+    }
+    folder.join(name)
+}
+
+fn pinned(name: &str) -> String {
+    let lines = fs::read_to_string(file("checksums.txt")).unwrap();
+    let line = lines.lines().filter_map(|line| line.split_once(' ')).find(|(_, run)| *run == name);
+    line.unwrap_or_else(|| panic!("{name} has no checksum: {HINT}")).0.into()
+}
+
+#[test]
+fn this_build_gives_the_pinned_checksums() {
+    let pinned = fs::read_to_string(file("checksums.txt")).unwrap();
+    assert_eq!(golden::checksums().unwrap(), pinned.replace('\r', ""), "{HINT}");
+}
+
+#[test]
+fn every_run_passes_the_three_checks_on_its_pinned_checksum() {
+    for (name, build) in golden::RUNS {
+        let (game, ticks) = (|| build(&golden::options()).unwrap(), golden::TICKS);
+        for outcome in
+            [check_frame_rates(game, ticks), check_replay(game, ticks), check_rollback(game, ticks)]
+        {
+            let checksum = outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
+            assert_eq!(checksum.to_string(), pinned(name), "{name}: {HINT}");
+        }
+    }
+}
+
+#[test]
+fn every_demo_in_the_list_prints_its_pinned_checksum_at_any_frame_rate_and_speed() {
+    let help = String::from_utf8(run(["--help"]).stdout).unwrap();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let demos: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(demos.contains(&"versus"), "{help}");
+    for demo in demos.into_iter().filter(|demo| !TOOLS.contains(demo)) {
+        let found = golden::RUNS.iter().find(|(words, _)| words.split(' ').next() == Some(demo));
+        let (words, _) = found.unwrap_or_else(|| panic!("add {demo} to `golden::RUNS`"));
+        for pace in ["--fps 24", "--fps 60", "--fps 144", "--fps 240", "--speed 0.25", "--speed 4"] {
+            let line = format!("{words} --headless --ticks {} {pace}", golden::TICKS);
+            assert_eq!(summary(&run(line.split(' ')))["checksum"], pinned(words), "{line}: {HINT}");
+        }
+    }
+}
+
+#[test]
+fn the_recorded_run_finishes_the_platformer() {
+    let (path, mut game) =
+        (file("platformer.replay"), platformer::game(&Default::default(), &golden::options()).unwrap());
+    let played = game.play(Replay::open(&path).unwrap()).and_then(|()| game.play_to_end());
+    played.unwrap_or_else(|error| panic!("{error}: {HINT}"));
+    assert_eq!((progress(&game).wins, progress(&game).coins), (1, 21));
+    let printed = summary(&run(["--headless", "--replay", path.to_str().unwrap()]));
+    assert_eq!(printed["checksum"], game.checksum().unwrap().to_string());
+}
