@@ -21,6 +21,7 @@ mod runner;
 mod scenes;
 mod schedule;
 mod snapshot;
+mod spawns;
 mod threads;
 mod tick;
 mod time;

@@ -54,7 +54,7 @@ impl Tick {
 
     /// Applies the queued [`commands`](Self::commands) now, and not only when the system returns.
     pub fn apply_commands(&mut self) {
-        self.commands.buffer.run_on(&mut self.world);
+        self.commands.run_on(&mut self.world);
         self.world.flush();
         while !self.commands.doomed.is_empty() {
             self.commands.doomed_set.clear();
