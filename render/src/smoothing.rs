@@ -101,6 +101,7 @@ impl Smoother {
         }
     }
 
+    #[cold]
     fn other_offset(
         &self,
         world: WorldView<'_>,

@@ -1,10 +1,13 @@
 //! Everything about drawing a game that needs no graphics card.
 
+mod block;
+mod order;
 mod pages;
 mod quad;
 mod sprites;
 mod tiles;
 
+use order::Sorter;
 pub(crate) use pages::Pages;
 pub use quad::Quad;
 pub(crate) use quad::{Art, Projection};
@@ -45,8 +48,9 @@ pub(crate) struct Layer {
     pub(crate) depth: i16,
     tiles: Vec<Quad>,
     sprites: Vec<Quad>,
-    /// What each sprite is sorted by. Ties go by entity id, as query order changes when others are destroyed.
-    order: Vec<u64>,
+    /// What each sprite is sorted by: its entity's id, and before that its y if the layer is sorted so.
+    ids: Vec<u32>,
+    ys: Vec<u32>,
     particles: Vec<Quad>,
 }
 
@@ -70,9 +74,9 @@ impl DrawList {
     pub fn build(&mut self, game: &Game) {
         self.pages.next_frame();
         self.removed.clear();
-        for Layer { tiles, sprites, order, particles, .. } in &mut self.layers.0 {
+        for Layer { tiles, sprites, ids, ys, particles, .. } in &mut self.layers.0 {
             [tiles, sprites, particles].into_iter().for_each(Vec::clear);
-            order.clear();
+            [ids, ys].into_iter().for_each(Vec::clear);
         }
         let Some(layers) = game.cosmetics().try_get::<Layers>() else { return };
         let view = Projection::of(&game.cosmetics().get::<GameCamera>());
@@ -91,30 +95,5 @@ impl DrawList {
     /// Every quad, from back to front.
     pub fn quads(&self) -> impl Iterator<Item = &Quad> {
         self.layers.0.iter().flat_map(Layer::batches).flatten()
-    }
-}
-
-#[derive(Default)]
-struct Sorter {
-    keys: Vec<(u64, u32)>,
-    sorted: Vec<Quad>,
-}
-
-impl Sorter {
-    fn sort(&mut self, layer: &mut Layer) {
-        if layer.order.is_sorted() {
-            return;
-        }
-        self.keys.clear();
-        self.keys.extend(layer.order.iter().copied().zip(0..));
-        // The radix sort allocates, and wins only on many.
-        if self.keys.len() < 2048 {
-            self.keys.sort_unstable();
-        } else {
-            radsort::sort_by_key(&mut self.keys, |(key, _)| *key);
-        }
-        self.sorted.clear();
-        self.sorted.extend(self.keys.iter().map(|(_, at)| layer.sprites[*at as usize]));
-        std::mem::swap(&mut self.sorted, &mut layer.sprites);
     }
 }

@@ -65,9 +65,14 @@ impl Quad {
 
 /// Rounds to a whole pixel. The turning point is off the half, where round numbers would sit and flicker.
 #[inline(always)]
-pub(crate) fn snap(pixels: Vec2) -> Vec2 {
+pub(crate) fn snap_length(pixels: f32) -> f32 {
     const ROUNDER: f32 = (3 << 22) as f32;
     pixels + 0.013 + ROUNDER - ROUNDER
+}
+
+#[inline(always)]
+pub(crate) fn snap(pixels: Vec2) -> Vec2 {
+    Vec2::new(snap_length(pixels.x), snap_length(pixels.y))
 }
 
 /// A rectangle of a page. With no size it is plain white.
