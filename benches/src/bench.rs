@@ -1,6 +1,9 @@
 //! What a benchmark is: implementations of one job, at several sizes.
 
-use std::ops::RangeInclusive;
+use std::{
+    ops::RangeInclusive,
+    time::{Duration, Instant},
+};
 
 /// One implementation of a job, set up and warm.
 pub trait Workload {
@@ -15,6 +18,14 @@ pub trait Workload {
     /// # Errors
     /// Says how the work falls short.
     fn check(&mut self) -> Result<(), String>;
+
+    /// Prepares a step, and times it.
+    fn timed_step(&mut self) -> Duration {
+        self.prepare();
+        let start = Instant::now();
+        self.step();
+        start.elapsed()
+    }
 }
 
 /// A job and those who do it.
@@ -47,14 +58,18 @@ impl Contender {
 
 /// One contender at one size.
 pub struct Case<'a> {
-    pub(crate) bench: &'static str,
+    /// The benchmark's name.
+    pub bench: &'static str,
     pub(crate) contender: &'a Contender,
-    pub(crate) entities: usize,
+    /// The entity count.
+    pub entities: usize,
 }
 
 impl Case<'_> {
     /// Sets it up and warms it.
     pub fn build(&self) -> Box<dyn Workload> {
+        #[cfg(feature = "parallel")]
+        crate::threads::keep_to_this_one();
         (self.contender.build)(self.entities)
     }
 }

@@ -17,10 +17,13 @@ const TIMED_FRAMES: usize = 30;
 const PRECISION: f64 = 1.06;
 const COUNTS: [f64; 2] = [1000.0, 16_000_000.0];
 
-/// The most swarm bodies for which nine frames in ten take under a 60th of a second, with a tick in every frame.
+/// The most swarm bodies for which nine frames in ten take under a 60th of a second, on one thread and with a tick
+/// in every frame.
 ///
 /// With `sprites`, a frame also smooths, culls and orders one for each body; the graphics card's share is left out.
 pub fn capacity(sprites: bool) -> usize {
+    #[cfg(feature = "parallel")]
+    crate::threads::keep_to_this_one();
     largest_within_budget(|count| {
         progress(&format!("trying {count} bodies"));
         let runner =

@@ -2,7 +2,7 @@
 
 use std::{
     io::{IsTerminal, stderr},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crate::{Outcome, Workload, bench::Case};
@@ -50,25 +50,17 @@ pub fn compare(cases: &[Case<'_>], rounds: Rounds) -> Result<Vec<Outcome>, Strin
 
 /// The first step refills the caches that the others' turns emptied. It counts only if it fills the turn alone, which
 /// takes more data than a cache holds.
-pub(crate) fn seconds_per_step(workload: &mut dyn Workload, turn: Duration) -> f64 {
-    let first = time_step(workload);
+fn seconds_per_step(workload: &mut dyn Workload, turn: Duration) -> f64 {
+    let first = workload.timed_step();
     if first >= turn {
         return first.as_secs_f64();
     }
     let (mut total, mut steps) = (Duration::ZERO, 0);
     while total < turn {
-        total += time_step(workload);
+        total += workload.timed_step();
         steps += 1;
     }
     total.as_secs_f64() / f64::from(steps)
-}
-
-/// Prepares a step, and times it.
-pub fn time_step(workload: &mut dyn Workload) -> Duration {
-    workload.prepare();
-    let start = Instant::now();
-    workload.step();
-    start.elapsed()
 }
 
 /// On a terminal each message replaces the last.

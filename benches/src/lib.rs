@@ -1,5 +1,6 @@
 //! Quadrille measured beside its peers. `docs/performance.md` has the workloads and the figures.
 
+mod arena;
 mod bench;
 mod capacity;
 mod churn;
@@ -7,15 +8,19 @@ mod compare;
 mod levels;
 mod outcome;
 mod pairs;
+mod report;
 mod snapshot;
 mod sprites;
 mod swarm;
+#[cfg(feature = "parallel")]
+mod threads;
 
-pub use bench::{Bench, Filter, Workload};
+pub use bench::{Bench, Case, Filter, Workload};
 pub use capacity::capacity;
-pub use compare::{Rounds, compare, time_step};
+pub use compare::{Rounds, compare};
 pub use levels::{LevelsArgs, levels};
 pub use outcome::{Outcome, tables};
+pub use report::{chart, fill_page, parse_outcomes};
 pub use sprites::{Scene, compare_sprites};
 
 /// Every workload is generated from this.
@@ -23,5 +28,12 @@ const SEED: u64 = 7;
 
 /// Every benchmark that needs no window, with the peers that this build has.
 pub fn benches() -> Vec<Bench> {
-    vec![swarm::bench(), pairs::bench(), churn::bench(), snapshot::bench()]
+    vec![
+        swarm::bench(),
+        pairs::bench(),
+        churn::bench(),
+        snapshot::bench(),
+        arena::bench(),
+        sprites::list::bench(),
+    ]
 }

@@ -1,10 +1,15 @@
 //! The benchmarks' command line.
 
-use std::process::ExitCode;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::Parser;
 use quadrille_benches::{
-    Filter, Outcome, Rounds, Workload, benches, capacity, compare, compare_sprites, tables,
+    Filter, Outcome, Rounds, Workload, benches, capacity, chart, compare, compare_sprites, fill_page,
+    parse_outcomes, tables,
 };
 
 /// Measures Quadrille beside its peers. Build with `--release`, and with `--features peers` for all of them.
@@ -36,6 +41,20 @@ enum Command {
     Capacity,
     /// Measures how loading and drawing a level grow with its size
     Levels(quadrille_benches::LevelsArgs),
+    /// Writes what `--json` printed into a page, and a chart beside it. `benches/publish` does it all
+    Report {
+        /// The lines of JSON
+        results: PathBuf,
+        /// The Markdown page
+        #[arg(long)]
+        page: PathBuf,
+        /// What to say of the machine
+        #[arg(long)]
+        machine: String,
+        /// What `capacity` printed
+        #[arg(long, allow_hyphen_values = true)]
+        capacity: String,
+    },
     /// Only runs steps, for a profiler. They are all inside the function `profiled_steps`
     Profile {
         /// The benchmark
@@ -82,6 +101,14 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
             println!("{} with a sprite each, ready for the graphics card", capacity(true));
         }
         Command::Levels(args) => println!("{}", quadrille_benches::levels(&args)?),
+        Command::Report { results, page, machine, capacity } => {
+            let outcomes = about(&results, parse_outcomes(&about(&results, fs::read_to_string(&results))?))?;
+            let (old, svg) = (about(&page, fs::read_to_string(&page))?, page.with_extension("svg"));
+            let new =
+                about(&page, fill_page(&old, &outcomes, &[("machine", &machine), ("capacity", &capacity)]))?;
+            about(&page, fs::write(&page, new))?;
+            about(&svg, fs::write(&svg, chart(&outcomes)))?;
+        }
         Command::Profile { bench, implementation, entities, steps } => {
             let (entities, implementations) = (vec![entities as usize], vec![implementation]);
             for case in (Filter { benches: vec![bench], entities, implementations })
@@ -96,6 +123,10 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     Ok(())
+}
+
+fn about<T>(file: &Path, result: Result<T, impl std::fmt::Display>) -> Result<T, String> {
+    result.map_err(|error| format!("{}: {error}", file.display()))
 }
 
 fn print(outcomes: &[Outcome], json: bool) -> Result<(), serde_json::Error> {

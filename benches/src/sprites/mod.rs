@@ -1,5 +1,6 @@
 //! Drawing the swarm in a real window: smoothing, culling, ordering and submitting, on the game's thread.
 
+pub(crate) mod list;
 mod scene;
 
 use std::{cell::RefCell, rc::Rc, time::Instant};

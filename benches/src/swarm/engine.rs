@@ -1,6 +1,6 @@
 //! The swarm on Quadrille, through its public API: a frame of all five phases for each tick.
 
-use quadrille::{hecs::EntityBuilder, prelude::*};
+use quadrille::{InstructionSet, Mover, hecs::EntityBuilder, prelude::*};
 use quadrille_demos::swarm::workload::{self, BUMP_KEPT, BodySpec, GRAVITY, RATE, SPEED_KEPT};
 use serde::Serialize;
 
@@ -38,6 +38,23 @@ impl Swarm for Engine {
 
 pub(crate) fn boxes(count: usize) -> Engine {
     Engine::new(workload::game(count, SEED))
+}
+
+pub(super) fn using(instruction_set: InstructionSet, count: usize) -> Engine {
+    let mut game = workload::scene(count, SEED, Mover::using(instruction_set));
+    game.on_fixed(workload::wander);
+    Engine::new(game)
+}
+
+#[cfg(feature = "parallel")]
+pub(super) fn in_parallel(count: usize) -> Engine {
+    let mut game = workload::scene(count, SEED, Mover::default());
+    game.on_fixed(|tick| {
+        tick.for_each_parallel::<(&mut Body, &mut Cooldowns)>(|(body, cooldowns), rng| {
+            workload::steer(body, cooldowns, rng)
+        });
+    });
+    Engine::new(game)
 }
 
 /// Every tenth body is fast. They are mixed in with the rest, which is the hard case for a mover that works in blocks.

@@ -10,7 +10,7 @@ mod plain;
 use std::ops::Range;
 
 pub(crate) use engine::{Engine, spread};
-use quadrille::glam::Vec2;
+use quadrille::{InstructionSet, glam::Vec2};
 
 use crate::{Bench, Workload, bench::Contender};
 
@@ -21,6 +21,14 @@ pub(crate) const STEADY: Range<usize> = 60..280;
 pub(crate) fn bench() -> Bench {
     let mut contenders = vec![
         contender("quadrille", engine::boxes),
+        #[cfg(feature = "parallel")]
+        Contender::new("quadrille-parallel", |count| {
+            crate::threads::OnAllThreads::new(move || Steady::new(engine::in_parallel, count))
+        }),
+        contender("quadrille-portable", |count| engine::using(InstructionSet::Portable, count))
+            .only_at(10_000..=100_000),
+        contender("quadrille-scalar", |count| engine::using(InstructionSet::Scalar, count))
+            .only_at(10_000..=100_000),
         contender("quadrille-64-archetypes", |count| Engine::new(spread(count, 64)))
             .only_at(10_000..=100_000),
         contender("quadrille-tenth-fast", engine::tenth_fast).only_at(10_000..=100_000),
@@ -94,5 +102,31 @@ impl<S: Swarm> Workload for Steady<S> {
             return self.swarm.check_extras();
         }
         Err(format!("{moved:.1}% move and {grounded:.1}% are grounded, where over 99% and 9 to 20% should"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quadrille::prelude::*;
+
+    use super::*;
+
+    fn fault_of(build: fn(usize) -> Engine) -> String {
+        Steady::new(build, 2000).check().unwrap_err()
+    }
+
+    fn hindered(count: usize, hinder: fn(&mut Body)) -> Engine {
+        let mut engine = engine::boxes(count);
+        let hinder = move |tick: &mut Tick| tick.world.query_mut::<&mut Body>().into_iter().for_each(hinder);
+        engine.0.game_mut().on_fixed(hinder);
+        engine
+    }
+
+    #[test]
+    fn a_swarm_that_does_less_is_caught() {
+        assert!(fault_of(|count| hindered(count, Body::stop)).contains("where over 99%"));
+        assert!(
+            fault_of(|count| hindered(count, |body| body.set_ghost(true))).contains(" 0.0% are grounded")
+        );
     }
 }

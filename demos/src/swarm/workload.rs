@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use quadrille::{Rng, prelude::*};
+use quadrille::{Mover, Rng, prelude::*};
 
 /// The map's width and height in cells.
 pub const SIDE: i32 = 256;
@@ -103,26 +103,40 @@ pub fn bodies(map: &TileMap, seed: u64) -> impl Iterator<Item = BodySpec> {
 /// assert_eq!(game.world().len(), 1000);
 /// ```
 pub fn game(count: usize, seed: u64) -> Game {
-    let map = map(seed);
-    let mut game = Game::builder().id("swarm").rate(RATE).seed(seed).build(map.clone());
-    game.edit(|tick| tick.world.extend(bodies(&map, seed).take(count).map(|spec| spec.components())));
+    let mut game = scene(count, seed, Mover::default());
     game.on_fixed(wander);
+    game
+}
+
+/// The map and the bodies, with no logic yet.
+pub fn scene(count: usize, seed: u64, mover: Mover) -> Game {
+    let map = map(seed);
+    let mut game = Game::builder().id("swarm").rate(RATE).seed(seed).build((mover, map.clone()));
+    // A batch takes the memory that it needs, where single spawns double it as they go.
+    let entities = bodies(&map, seed).take(count).map(|spec| spec.components());
+    game.edit(|tick| tick.world.spawn_batch(entities).for_each(drop));
     game
 }
 
 /// The game's logic.
 pub fn wander(tick: &mut Tick) {
     for (body, cooldowns) in tick.world.query_mut::<(&mut Body, &mut Cooldowns)>() {
-        if let Some(side) = body.on_wall() {
-            body.face(-side);
-        }
-        if body.on_ground() && !cooldowns.has("jump") {
-            cooldowns.set("jump", tick.rng.int(JUMP_TICKS) as f32 / HZ);
-            body.set_speed_y(JUMP * HZ);
-        }
-        if !cooldowns.has_else_set("bump", BUMP_TICKS as f32 / HZ) {
-            body.bump(BUMP * vec2(body.facing(), 1.0) * HZ);
-        }
-        body.set_speed_x(body.speed().x + WALK * HZ * body.facing());
+        steer(body, cooldowns, &mut tick.rng);
     }
+}
+
+/// What [`wander`] does for one body.
+#[inline(always)]
+pub fn steer(body: &mut Body, cooldowns: &mut Cooldowns, rng: &mut Rng) {
+    if let Some(side) = body.on_wall() {
+        body.face(-side);
+    }
+    if body.on_ground() && !cooldowns.has("jump") {
+        cooldowns.set("jump", rng.int(JUMP_TICKS) as f32 / HZ);
+        body.set_speed_y(JUMP * HZ);
+    }
+    if !cooldowns.has_else_set("bump", BUMP_TICKS as f32 / HZ) {
+        body.bump(BUMP * vec2(body.facing(), 1.0) * HZ);
+    }
+    body.set_speed_x(body.speed().x + WALK * HZ * body.facing());
 }

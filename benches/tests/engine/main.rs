@@ -1,0 +1,4 @@
+//! What can be said of the engine's costs without a clock.
+
+mod harness;
+mod memory;

@@ -1,0 +1,59 @@
+//! Bytes and allocations, as a counting allocator sees them.
+
+use allocation_counter::measure;
+use quadrille::{DrawList, prelude::*};
+use quadrille_benches::Scene;
+use quadrille_demos::swarm::workload::{self, RATE};
+
+fn run_ticks(runner: &mut Runner, ticks: usize) {
+    (0..ticks).for_each(|_| runner.run_for(1.0 / f64::from(RATE.hz())));
+}
+
+#[test]
+fn a_body_with_two_cooldowns_takes_at_most_144_bytes() {
+    let mut kept = None;
+    let heap = measure(|| run_ticks(kept.insert(Runner::new(workload::game(100_000, 7))), 3));
+    let each = heap.bytes_current as f64 / 100_000.0;
+    println!("{each:.1} bytes a body, with the map and the rest of the game");
+    assert!((size_of::<Body>() as f64..=144.0).contains(&each), "{each} bytes");
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_drawing_included() {
+    let scene = || Scene::new(5000, 2);
+    let scenes =
+        [("plain", scene()), ("churned", scene().churned()), ("by y", scene().churned().sorted_by_y())];
+    for (name, mut scene) in scenes {
+        let mut list = DrawList::default();
+        let mut run_frames = |frames| {
+            for _ in 0..frames {
+                scene.advance();
+                list.build(scene.game());
+            }
+        };
+        assert!(measure(|| run_frames(10)).count_total > 0, "the first frames grow their buffers");
+        assert_eq!(measure(|| run_frames(150)).count_total, 0, "{name}");
+        assert!(list.quads().count() > 4000);
+    }
+}
+
+#[test]
+fn memory_is_flat_over_a_million_spawns_and_disposals() {
+    let mut game = workload::game(0, 7);
+    let spec = workload::bodies(&workload::map(7), 7).next().unwrap();
+    game.add(Visuals).on_fixed(move |tick| {
+        for entity in tick.world.query_mut::<Entity>() {
+            tick.commands.destroy(entity);
+        }
+        for _ in 0..1000 {
+            let (body, cooldowns) = spec.components();
+            // More cooldowns than fit inline, so that an entity that is never dropped shows.
+            tick.commands.spawn((body, cooldowns.with("a", 1.0).with("b", 1.0), Sprite::solid(0)));
+        }
+    });
+    let mut runner = Runner::new(game);
+    run_ticks(&mut runner, 10);
+    let heap = measure(|| run_ticks(&mut runner, 1000));
+    assert!(heap.count_total >= 1_000_000, "{heap:?}");
+    assert_eq!((heap.bytes_current, runner.game().world().len()), (0, 1000));
+}
