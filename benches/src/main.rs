@@ -48,12 +48,9 @@ enum Command {
         /// The Markdown page
         #[arg(long)]
         page: PathBuf,
-        /// What to say of the machine
-        #[arg(long)]
-        machine: String,
-        /// What `capacity` printed
-        #[arg(long, allow_hyphen_values = true)]
-        capacity: String,
+        /// The text for a part of the page that is not in the results
+        #[arg(long = "text", num_args = 2, value_names = ["PART", "TEXT"], allow_hyphen_values = true)]
+        texts: Vec<String>,
     },
     /// Only runs steps, for a profiler. They are all inside the function `profiled_steps`
     Profile {
@@ -101,11 +98,11 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
             println!("{} with a sprite each, ready for the graphics card", capacity(true));
         }
         Command::Levels(args) => println!("{}", quadrille_benches::levels(&args)?),
-        Command::Report { results, page, machine, capacity } => {
+        Command::Report { results, page, texts } => {
             let outcomes = about(&results, parse_outcomes(&about(&results, fs::read_to_string(&results))?))?;
             let (old, svg) = (about(&page, fs::read_to_string(&page))?, page.with_extension("svg"));
-            let new =
-                about(&page, fill_page(&old, &outcomes, &[("machine", &machine), ("capacity", &capacity)]))?;
+            let texts: Vec<_> = texts.chunks_exact(2).map(|pair| (&*pair[0], &*pair[1])).collect();
+            let new = about(&page, fill_page(&old, &outcomes, &texts))?;
             about(&page, fs::write(&page, new))?;
             about(&svg, fs::write(&svg, chart(&outcomes)))?;
         }
