@@ -89,7 +89,7 @@ fn steer(tick: &mut Tick) {
     }
 }
 
-fn coin(at: impl Into<Position>, speed: Vec2) -> impl quadrille::hecs::DynamicBundle {
+fn coin(at: impl Into<Position>, speed: Vec2) -> impl quadrille::hecs::Bundle {
     let body = Body::at(at).sized(0.6, 0.9).gravity(35.0).moving(speed);
     let cooldowns = Cooldowns::default().with(FLYING, 0.4);
     (Coin, body, Bounce::new(0.45), cooldowns, Sprite::new("coin"), Animation::default())
