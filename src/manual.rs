@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "../README.md",
+    web: "../docs/web.md",
     physics: "../docs/physics.md",
     overlaps: "../docs/overlaps.md",
     input: "../docs/input.md",

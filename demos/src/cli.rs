@@ -1,13 +1,13 @@
 //! The command line. A new demo is a module, a variant of [`Demo`] and an arm of [`launch`].
 
-use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
+use std::{ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use quadrille::Replay;
 
 use crate::{
-    Failure, Pilot, arena, lab, level_file, platformer,
-    run::{play, replays},
+    Failure, Pilot, arena, golden, lab, level_file, platformer,
+    run::{host, play, replays},
     smoothing, swarm, versus, view,
 };
 
@@ -42,6 +42,8 @@ enum Demo {
     Inspect(level_file::Args),
     /// Pan and zoom over a level, which reloads when it is saved
     View(view::Args),
+    /// Print what this build makes of the runs whose checksums are pinned
+    Checksums,
 }
 
 fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
@@ -56,6 +58,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Versus(args) => play("versus", options, move |options| versus::game(&args, options)),
         Demo::Inspect(args) => level_file::inspect(&args),
         Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
+        Demo::Checksums => host::print(golden::checksums()?.trim_end()),
     }
 }
 
@@ -129,10 +132,10 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
     }
 }
 
-/// Runs the demo that the arguments name; the first is the program's name. The exit code is 2 for a wrong command
+/// Runs the demo that the command line names, or on the web the page's address. The exit code is 2 for a wrong command
 /// line, and 1 for any other failure.
-pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let parsed = Cli::command().try_get_matches_from(arguments).and_then(|typed| {
+pub fn main() -> ExitCode {
+    let parsed = Cli::command().try_get_matches_from(host::arguments()).and_then(|typed| {
         let cli = Cli::from_arg_matches(&typed)?;
         match cli.options.conflict() {
             Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
@@ -142,6 +145,9 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
     let (cli, typed) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
+            if cfg!(target_arch = "wasm32") {
+                host::complain(&error.to_string());
+            }
             let _ = error.print();
             return ExitCode::from(error.exit_code() as u8);
         }
@@ -149,7 +155,7 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
     match start(cli, &typed) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            host::complain(&format!("error: {error}"));
             ExitCode::FAILURE
         }
     }

@@ -1,5 +1,5 @@
 //! Quadrille's demos. `--help` lists them.
 
 fn main() -> std::process::ExitCode {
-    quadrille_demos::main(std::env::args_os())
+    quadrille_demos::main()
 }

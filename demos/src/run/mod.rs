@@ -1,6 +1,8 @@
-//! Running a demo's game, in a window or without one. What only works natively is in [`native`].
+//! Running a demo's game, in a window or without one. What differs between a desktop and a browser is in [`host`].
 
-mod native;
+#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "web.rs")]
+pub(crate) mod host;
 pub(crate) mod net;
 pub(crate) mod replays;
 
@@ -43,7 +45,7 @@ pub(crate) fn play(
             high_dpi: true,
             ..Conf::default()
         };
-        if let Some(outcome) = native::in_window(window, windowed(prepare(&options)?, options.clone())) {
+        if let Some(outcome) = host::in_window(window, windowed(prepare(&options)?, options.clone())) {
             return outcome;
         }
         options = Options { headless: true, input: None, ..options };
@@ -64,7 +66,7 @@ fn headless(mut game: Game, options: &Options) -> Result<(), Failure> {
         runner.run_for(options.fps.unwrap_or(HEADLESS_FPS).recip());
         // A peer keeps real time, so there is no use in asking it again at once.
         if runner.game().time().ticks_this_frame == 0 && net::report(runner.game()).is_some() {
-            native::nap();
+            host::nap();
         }
     }
     finish(&mut runner)
@@ -87,7 +89,7 @@ async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
         next_frame().await;
     }
     finish(app.runner_mut())?;
-    options.screenshot.map_or(Ok(()), |path| native::save(&path, &app.screenshot()?.to_png()))
+    options.screenshot.map_or(Ok(()), |path| host::save(&path, &app.screenshot()?.to_png()))
 }
 
 fn set_clock(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
@@ -131,5 +133,5 @@ fn finish(runner: &mut Runner) -> Result<(), Failure> {
         checksum: game.checksum()?.to_string(),
         rollbacks: network.map(|network| network.rollbacks),
     };
-    native::print(&serde_json::to_string(&summary)?)
+    host::print(&serde_json::to_string(&summary)?)
 }

@@ -2,6 +2,8 @@
 
 use std::{
     cell::Cell,
+    env,
+    ffi::OsString,
     fs,
     io::{self, Write},
     panic::{self, AssertUnwindSafe},
@@ -12,6 +14,10 @@ use std::{
 use macroquad::{Window, window::Conf};
 
 use crate::Failure;
+
+pub(crate) fn arguments() -> Vec<OsString> {
+    env::args_os().collect()
+}
 
 /// Runs `main` in a window until it returns. `None` if no window could be opened.
 pub(super) fn in_window(
@@ -42,8 +48,12 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 }
 
 /// `println!` would panic on a closed pipe.
-pub(super) fn print(line: &str) -> Result<(), Failure> {
+pub(crate) fn print(line: &str) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+pub(crate) fn complain(message: &str) {
+    eprintln!("{message}");
 }
 
 pub(super) fn nap() {

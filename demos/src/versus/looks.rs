@@ -1,7 +1,7 @@
 //! Everything cosmetic. Poses follow the state, so a rollback puts them right; bursts follow events, so it never
 //! doubles them.
 
-use quadrille::prelude::*;
+use quadrille::{TouchButton, prelude::*};
 
 use super::rules::{Fox, GOAL, Moment, SHIELDED, STUNNED, Score};
 use crate::{hud, run::net};
@@ -25,6 +25,15 @@ pub(super) fn install(game: &mut Game, two_players: bool) {
         false => &[("Arrows", "run"), ("Space", "jump"), ("Down+Space", "drop"), ("X", "throw")],
     };
     hud::list_keys(game, keys);
+    if !two_players {
+        game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
+            TouchButton::new("<", Key::Left, vec2(52.0, -130.0)),
+            TouchButton::new(">", Key::Right, vec2(172.0, -130.0)),
+            TouchButton::new("v", Key::Down, vec2(112.0, -70.0)),
+            TouchButton::new("jump", Key::Space, vec2(-72.0, -80.0)),
+            TouchButton::new("throw", Key::X, vec2(-72.0, -170.0)),
+        ];
+    }
 }
 
 fn pose(frame: &mut Frame<'_>) {

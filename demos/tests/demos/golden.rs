@@ -9,7 +9,7 @@ use crate::support::{progress, run, summary, tick_until};
 
 const HINT: &str = "if the change is meant, run `UPDATE_GOLDEN=1 cargo test --test demos golden`";
 /// Commands that run no game.
-const TOOLS: [&str; 3] = ["help", "inspect", "view"];
+const TOOLS: [&str; 4] = ["checksums", "help", "inspect", "view"];
 
 fn file(name: &str) -> PathBuf {
     static UPDATE: Once = Once::new();

@@ -10,6 +10,7 @@ mod platformer;
 mod platformer_ai;
 mod replays;
 mod smoothing;
+mod soak;
 mod support;
 mod swarm;
 mod versus;

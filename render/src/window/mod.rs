@@ -6,6 +6,8 @@ mod gamepads;
 mod gpu;
 mod meshes;
 mod overlay;
+#[cfg(target_arch = "wasm32")]
+mod panics;
 mod pump;
 mod text;
 mod transport;
@@ -15,7 +17,7 @@ use glam::{UVec2, Vec2};
 use macroquad::{
     camera::{Camera2D, set_camera, set_default_camera},
     color::{BLACK, Color},
-    shapes::draw_circle,
+    shapes::{draw_poly, draw_poly_lines},
     window::{clear_background, screen_dpi_scale, screen_height, screen_width},
 };
 pub use overlay::DebugOverlay;
@@ -51,6 +53,8 @@ impl Screen {
     /// If macroquad has no window open, as all of its functions do.
     #[expect(clippy::new_without_default, reason = "a default should not need a window")]
     pub fn new() -> Self {
+        #[cfg(target_arch = "wasm32")]
+        panics::report_unless_the_page_does();
         let renderer =
             Renderer { list: DrawList::default(), gpu: Gpu::new(), font: Font::new(), queued: Vec::new() };
         Self { pump: Pump::new(), devices: Devices::default(), renderer }
@@ -164,20 +168,22 @@ fn gl_rectangle(viewport: &Viewport) -> (i32, i32, i32, i32) {
 }
 
 fn draw_touch_buttons(canvas: &mut Canvas<'_>) {
+    const SIDES: u8 = 48;
     let devices = canvas.game.cosmetics().get::<Devices>();
     for button in &devices.touch_buttons {
         let at = canvas.viewport.window_to_view(button.center(devices.state.window));
         let radius = TouchButton::RADIUS * canvas.viewport.dpi / canvas.unit;
         let (is_held, knob) = devices.touch_look(button);
-        draw_circle(
-            at.x,
-            at.y,
-            radius * button.scale(),
-            Color::new(0.1, 0.1, 0.2, if is_held { 0.7 } else { 0.35 }),
-        );
-        if let Some(knob) = knob.map(|tilt| at + tilt * radius * button.scale()) {
-            draw_circle(knob.x, knob.y, radius * 0.6, Color::new(1.0, 1.0, 1.0, 0.45));
-        }
-        canvas.text(&button.label, at - Vec2::new(0.0, 4.0), TextStyle::new(Rgba::WHITE).centered());
+        let disc = |at: Vec2, radius, color| draw_poly(at.x, at.y, SIDES, radius, 0.0, color);
+        let (outer, rim) = (radius * button.scale(), Color::new(1.0, 1.0, 1.0, 0.45));
+        disc(at, outer, Color::new(0.1, 0.1, 0.2, if is_held { 0.7 } else { 0.35 }));
+        // The rim shows it on a dark level.
+        draw_poly_lines(at.x, at.y, SIDES, outer, 0.0, radius / 24.0, rim);
+        knob.into_iter().for_each(|tilt| disc(at + tilt * outer, radius * 0.6, rim));
+        // The view's pixels are tiny on an upright phone, so the label is sized by its button.
+        let style = TextStyle::new(Rgba::WHITE).centered();
+        let scale =
+            (radius * 1.5 / style.measure(&button.label).x.max(text::GLYPH.x as f32 * 2.5)).max(1.0).floor();
+        canvas.text(&button.label, at - Vec2::new(0.0, 4.0 * scale), style.scaled(scale as u8));
     }
 }

@@ -1,0 +1,107 @@
+// Starts the game. It follows miniquad's gl.js, whose globals it uses: canvas, importObject, wasm_exports and so on.
+const quadrille = (() => {
+  // gl.js already keeps Space, the arrows, Tab and Backspace from the browser.
+  const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End"];
+  const notice = document.createElement("pre");
+  let lastError;
+  let halted = false;
+
+  function show(text, color) {
+    notice.textContent = text;
+    notice.style.cssText = `position: fixed; inset: 0 0 auto; margin: 0; padding: 1em; max-height: 80%; overflow: auto;
+      font: 15px/1.4 monospace; white-space: pre-wrap; overflow-wrap: anywhere; color: #fff; background: ${color}`;
+    document.body.append(notice);
+  }
+
+  // Nothing calls into the game after this, and its last frame stays on the canvas.
+  function halt() {
+    halted = blocking_event_loop = true;
+    wasm_exports = new Proxy({}, { get: () => () => {} });
+  }
+
+  function fail(message) {
+    if (halted) return;
+    halt();
+    notice.setAttribute("role", "alert");
+    show(message, "#7f1d1d");
+  }
+
+  // A panic logs its message, and then traps.
+  function crash(error) {
+    const panicked = error instanceof WebAssembly.RuntimeError && lastError?.startsWith("panicked");
+    fail(panicked ? `The game ${lastError}` : `The game has stopped: ${error.message}`);
+  }
+
+  function adaptImports(env) {
+    const { console_error, init_webgl, setup_canvas_size } = env;
+    env.console_error = (text) => {
+      console_error(text);
+      lastError = UTF8ToString(text);
+      // This is how macroquad reports that `main` returned an error.
+      if (lastError.startsWith("Error: ")) show(lastError, "#7f1d1d");
+    };
+    env.init_webgl = (version) => {
+      if (!canvas.getContext(version === 1 ? "webgl" : "webgl2")) throw new Error("this browser has no WebGL");
+      init_webgl(version);
+    };
+    // Otherwise the browser stretches the canvas, and blurs every pixel.
+    env.setup_canvas_size = () => setup_canvas_size(true);
+    // gl.js reads the wall clock, which moves in whole milliseconds and can go back.
+    env.now = () => (performance.timeOrigin + performance.now()) / 1000;
+  }
+
+  function releaseEverything() {
+    wasm_exports.focus(false);
+    wasm_exports.focus(true);
+  }
+
+  function watchEvents() {
+    canvas.style.touchAction = "none";
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("keydown", (event) => SCROLLING_KEYS.includes(event.code) && event.preventDefault());
+    // With the capture, a button that comes up outside the canvas is still heard.
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.focus();
+      if (!document.pointerLockElement) canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener("blur", releaseEverything);
+    // macOS tells of no key that comes up while Command is down.
+    canvas.addEventListener("keyup", (event) => event.key === "Meta" && releaseEverything());
+    canvas.addEventListener("webglcontextlost", () => fail("The browser took the graphics away. Reload the page."));
+    new ResizeObserver(() => resize(canvas, wasm_exports.resize)).observe(canvas);
+    window.addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && crash(error));
+    canvas.focus();
+  }
+
+  // Not streamed, since some hosts give a .wasm file the wrong type.
+  async function download(address) {
+    if (location.protocol === "file:") throw new Error("a browser runs it only from a server. Try quadrille-web --serve");
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`${address} could not be loaded (${response.status})`);
+    return WebAssembly.compile(await response.arrayBuffer());
+  }
+
+  async function start(address = "game.wasm") {
+    show("Loading...", "none");
+    try {
+      const module = await download(address);
+      adaptImports(importObject.env);
+      register_plugins(plugins);
+      add_missing_functions_stabs(module);
+      const { exports } = await WebAssembly.instantiate(module, importObject);
+      [wasm_exports, wasm_memory] = [exports, exports.memory];
+      init_plugins(plugins);
+      notice.remove();
+      exports.quadrille_report_panics?.();
+      exports.main();
+      // Opening the window put in miniquad's hook, which drops the message. No frame has run yet.
+      exports.quadrille_report_panics?.();
+      if (gl) watchEvents();
+    } catch (error) {
+      console.error(error);
+      crash(error);
+    }
+  }
+
+  return { start, halt };
+})();

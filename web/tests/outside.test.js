@@ -1,0 +1,25 @@
+// A game from outside this repository, on the default page. `.ci/steps/70-packages` makes its crate and runs these.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open, serve } from "./support.js";
+
+const build = (name) => serve(process.env.GAME, ["--bin", name, "--out", name, "--profile", "dev"]);
+const [firstGame, broken] = [await build("first_game"), await build("broken")];
+
+test("the README's game is drawn at the screen's own resolution, and its hero runs", async (t) => {
+  const { page, step, assertQuiet } = await open(t, firstGame, { stepped: true, deviceScaleFactor: 2 });
+  const heroColumn = () => page.evaluate("stepAndRead().indexOf(0xff80de4a) % canvas.width");
+  await step(2);
+  const before = await heroColumn();
+  await page.keyboard.down("ArrowRight");
+  await step(20);
+  const after = await heroColumn();
+  assert.ok(before > 0 && after > before + 20, `from ${before} to ${after}`);
+  assert.deepEqual(await page.evaluate("[document.title, canvas.width]"), ["Q&A <1>", 1280]);
+  assertQuiet();
+});
+
+test("a panic shows its message, even before there is an App", async (t) => {
+  const { page } = await open(t, broken);
+  assert.match(await page.getByRole("alert").textContent(), /^The game panicked at src.*broken\.rs:\d+:\d+:\nno door in the café/);
+});
