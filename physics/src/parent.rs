@@ -64,30 +64,26 @@ impl Parent {
     }
 }
 
-pub(crate) fn follow(world: &mut World) {
-    let mut children = 0;
-    for (parent, _) in world.query_mut::<(&mut Parent, &Body)>() {
-        (parent.done, children) = (false, children + 1);
+/// `children` is scratch space. A hecs view would do without it, but allocates.
+pub(crate) fn follow(world: &mut World, children: &mut Vec<Entity>) {
+    children.clear();
+    for (child, link) in world.query_mut::<(Entity, &mut Parent)>().with::<&Body>() {
+        link.done = false;
+        children.push(child);
     }
-    if children > 0 {
-        let mut family = world.view::<(&mut Body, Option<&mut Parent>)>();
-        let mut children = world.query::<Entity>().with::<(&Parent, &Body)>();
-        children.iter().for_each(|child| place(&mut family, child, MAX_DEPTH));
-    }
+    children.iter().for_each(|child| place(world, *child, MAX_DEPTH));
 }
 
-type Family<'a> = hecs::ViewBorrow<'a, (&'static mut Body, Option<&'static mut Parent>)>;
-
 /// Places a child, after its own parent.
-fn place(family: &mut Family<'_>, child: Entity, depth: u32) {
-    let Some((_, Some(link))) = family.get_mut(child).filter(|_| depth > 0) else { return };
-    if std::mem::replace(&mut link.done, true) {
+fn place(world: &mut World, child: Entity, depth: u32) {
+    let Ok((_, link)) = world.query_one_mut::<(&Body, &mut Parent)>(child) else { return };
+    if depth == 0 || std::mem::replace(&mut link.done, true) {
         return;
     }
     let parent = link.entity;
-    place(family, parent, depth - 1);
-    let Some(parent) = family.get_mut(parent).map(|(body, _)| *body) else { return };
-    let Some((body, Some(link))) = family.get_mut(child) else { return };
+    place(world, parent, depth - 1);
+    let Ok(&parent) = world.query_one_mut::<&Body>(parent) else { return };
+    let Ok((body, link)) = world.query_one_mut::<(&mut Body, &mut Parent)>(child) else { return };
     let from = body.position().units();
     let to =
         parent.position().units() + *link.offset.get_or_insert(from - parent.previous_position().units());

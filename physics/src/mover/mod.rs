@@ -52,6 +52,7 @@ struct Step<'a> {
 pub struct Mover {
     instruction_set: InstructionSet,
     solids: Solids,
+    children: Vec<Entity>,
     crushed: Vec<Crushed>,
 }
 
@@ -64,7 +65,7 @@ impl Default for Mover {
 impl Mover {
     /// One that uses these instructions, or portable ones if the processor lacks them.
     pub fn using(instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, solids: Solids::default(), crushed: Vec::new() }
+        Self { instruction_set, solids: Solids::default(), children: Vec::new(), crushed: Vec::new() }
     }
 
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
@@ -82,7 +83,7 @@ impl Mover {
         self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
         step.terrain.solids = Some(&self.solids).filter(|solids| !solids.is_empty());
         any_crushed |= move_all(world, false, &step);
-        parent::follow(world);
+        parent::follow(world, &mut self.children);
         self.crushed.clear();
         if any_crushed {
             let bodies = world.query_mut::<(Entity, &Body)>().without::<&Parent>().into_iter();

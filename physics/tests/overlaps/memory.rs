@@ -13,7 +13,8 @@ fn a_steady_tick_and_small_queries_allocate_nothing() {
         let (x, y, size) =
             (f64::from(at % 30) * 9.0, f64::from(at / 30) * 9.0, [0.5, 1.0, 6.0][at as usize % 3]);
         game.spawn((block(x, y, size, size), Collider::on(RED).meets(RED | BLUE).with_events()));
-        game.spawn((block(x, y, 0.5, 0.5), Collider::on(BLUE).pushed_by(RED, 0.0)));
+        let parent = game.spawn((block(x, y, 0.5, 0.5), Collider::on(BLUE).pushed_by(RED, 0.0)));
+        game.spawn((block(x, y, 0.5, 0.5), Parent::new(parent)));
         game.spawn((
             block(x + 1.0, y, 0.1, 0.1).moving(vec2(1.0, 0.0)),
             Projectile::hitting(RED).lingering(),
