@@ -142,3 +142,22 @@ fn a_hook_s_own_floor_is_ground_until_the_body_leaves_it() {
     let grounded = [0.0, 0.9].map(|dx| after_a_tick(5.5, 5.95, vec2(dx, 0.5), hooks).on_ground());
     assert_eq!(grounded, [true, false]);
 }
+
+#[test]
+fn a_body_stays_on_a_hook_s_own_floor_in_every_tick() {
+    fn shelf(step: &mut Substep<'_>) {
+        if step.cell.y == 5 && step.ratio.y > 1.0 {
+            step.land();
+        }
+    }
+    for speed in [0.0, 3.0, 20.0] {
+        let mut game = game_at(30, TileMap::new(40, 10).unwrap());
+        let body = Body::point_at(Position::new(1.5, 5.99)).gravity(45.0);
+        let point = game.spawn((body, PointHooks::new("shelf", |_| {}, shelf)));
+        for tick in 0..20 {
+            change(&mut game, point, |body: &mut Body| body.set_speed_x(speed));
+            game.tick();
+            assert_eq!(copy_of::<Body>(&game, point).on_ground(), tick > 0, "tick {tick} at {speed}");
+        }
+    }
+}

@@ -63,6 +63,16 @@ impl Substep<'_> {
         self.landed_in = Some(self.cell);
     }
 
+    /// Whether the hook would land it here, were it sinking. A body at rest takes no substep to find that out.
+    #[cold]
+    fn is_held_up_by(&self, hook: impl Fn(&mut Substep<'_>, usize)) -> bool {
+        let (ratio, speed) =
+            (Vec2::new(self.ratio.x, 1.0_f32.next_up()), Vec2::new(self.speed.x, f32::EPSILON));
+        let mut trial = Substep { ratio, speed, landed_in: None, ..*self };
+        hook(&mut trial, 1);
+        trial.landed_in.is_some()
+    }
+
     #[inline]
     fn is_solid(&self, beside: IVec2) -> bool {
         self.map.is_solid(self.cell.wrapping_add(beside))
@@ -114,6 +124,8 @@ pub struct PointHooks {
 
 impl PointHooks {
     /// Each hook runs after a substep along its axis. `name` stands for the pair in checksums.
+    ///
+    /// For a body at rest on no solid tile, `after_y` is also tried on a copy, to learn whether it is on the ground.
     pub fn new(name: &str, after_x: fn(&mut Substep<'_>), after_y: fn(&mut Substep<'_>)) -> Self {
         Self { name: Name::new(name), after: [after_x, after_y] }
     }
@@ -164,7 +176,8 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     (body.0.speed, body.0.bump) = (point.speed.into(), point.bump.into());
     extras.fade(body, step.rate);
     let stands = body.0.speed[1] == 0.0 && i64::from(ratio[1]) == CELL && !body.has(flag::GHOST);
-    let grounded = stands && (point.landed_in == Some(point.cell) || point.is_solid(IVec2::Y));
+    let grounded = stands
+        && (point.landed_in == Some(point.cell) || point.is_solid(IVec2::Y) || point.is_held_up_by(hook));
     let contacts = point.contacts | if grounded { flag::GROUND } else { 0 };
     body.0.flags = body.0.flags & !flag::PER_MOVE | contacts;
     body.0.speed[1] += if grounded { 0.0 } else { body.0.gravity * step.rate.dt() };
