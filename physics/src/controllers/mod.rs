@@ -37,8 +37,8 @@ impl Gait {
         Self { speed: sane(speed), seconds: sane(seconds) }
     }
 
-    /// The most that the speed can change in `dt`.
+    /// The most that the speed can change in `dt`. With a top speed of 0 it stops at once, or it would slide for ever.
     fn change(self, dt: f32) -> f32 {
-        if self.seconds > 0.0 { self.speed * dt / self.seconds } else { f32::MAX }
+        if self.seconds > 0.0 && self.speed > 0.0 { self.speed * dt / self.seconds } else { f32::MAX }
     }
 }

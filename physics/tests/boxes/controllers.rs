@@ -186,3 +186,15 @@ fn absurd_settings_are_harmless() {
         assert!(body(&game, hero).speed().is_finite() && body(&game, walker).speed().is_finite());
     }
 }
+
+#[test]
+fn a_top_speed_of_zero_stops_a_running_body() {
+    let (body, holds) = (at(5.0, 20.0).moving(vec2(8.0, 0.0)), [(0..10, stick(1.0, 0.0))]);
+    for (mut game, hero) in [
+        play(room(), body, Platformer::default().running(0.0, 0.1), &holds),
+        play(room(), body, TopDown::default().running(0.0, 0.1), &holds),
+    ] {
+        (0..10).for_each(|_| game.tick());
+        assert_eq!(place(&game, hero).x, 5.0);
+    }
+}
