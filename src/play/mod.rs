@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use hecs::Entity;
 use quadrille_ecs::{Game, Name, Plugin, Stage, Tick};
-use quadrille_physics::{Body, TileMap};
+use quadrille_physics::{Body, Parent, TileMap};
 use serde::Serialize;
 
 use self::current::Arrival;
@@ -50,7 +50,8 @@ pub struct Levels {
     walking: bool,
 }
 
-/// The component that keeps an entity when the level restarts or changes. Every other entity is destroyed.
+/// The component that keeps an entity and its [children](Parent) when the level restarts or changes. Every other entity
+/// is destroyed, and so is any child of one.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Carried {
     in_place_of: Option<Name>,
@@ -104,7 +105,8 @@ impl Levels {
     /// Makes the change that [`CurrentLevel`] holds, if any.
     fn change_level(&self, tick: &mut Tick) {
         let Some(arrival) = tick.resources.get_mut::<CurrentLevel>().arrive() else { return };
-        for entity in tick.world.query_mut::<Entity>().without::<&Carried>() {
+        // Children go, or stay, with their parents.
+        for entity in tick.world.query_mut::<Entity>().without::<&Carried>().without::<&Parent>() {
             tick.commands.destroy(entity);
         }
         tick.apply_commands();

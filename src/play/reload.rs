@@ -10,7 +10,7 @@ use std::{
     time::SystemTime,
 };
 
-use quadrille_ecs::{Frame, Game, Plugin};
+use quadrille_ecs::{Frame, Game, Plugin, Timeline};
 use quadrille_render::{Atlas, Picture, PictureId, Visuals};
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +22,8 @@ const POLL_SECONDS: f64 = 0.15;
 /// The [`Plugin`] that watches files while you work, and shows them in the running game once they are saved. It needs
 /// the `hot-reload` feature and a file system.
 ///
-/// A file that does not load leaves the old one in place, and its error on screen until it is saved again. A reload
-/// is no part of a recording, so do not record or play online across one.
+/// A file that does not load leaves the old one in place, and its error on screen until it is saved again. Saved
+/// levels wait while the game is recorded, replayed or played online, as none of those could follow the change.
 ///
 /// ```
 /// # use quadrille::{HotReload, prelude::*};
@@ -41,8 +41,10 @@ const POLL_SECONDS: f64 = 0.15;
 #[must_use]
 pub struct HotReload {
     watches: Vec<Watch>,
-    /// On its way from the frame that loaded it to the simulation.
+    /// The levels as last saved. They stay here once swapped in, as a rewind can undo that.
     loaded: Rc<RefCell<Option<Project>>>,
+    /// Why they cannot be swapped in yet.
+    held_back: Option<&'static str>,
     next_poll: f64,
 }
 
@@ -74,10 +76,8 @@ impl HotReload {
             let project = Project::load(files, &path).map_err(|error| error.to_string())?;
             let current =
                 frame.resources.try_get::<CurrentLevel>().ok_or("the game has no levels to reload")?;
-            if current.project().levels() != project.levels() {
-                loaded.replace(Some(project));
-                frame.request(SwapLevels);
-            }
+            let is_new = current.project().levels() != project.levels();
+            loaded.replace(Some(if is_new { project } else { current.project().clone() }));
             Ok(())
         })
     }
@@ -113,7 +113,19 @@ impl HotReload {
 
     /// Why files that have been saved are not showing. Once installed, it is one of the game's cosmetics.
     pub fn errors(&self) -> impl Iterator<Item = &str> {
-        self.watches.iter().filter_map(|watch| watch.error.as_deref())
+        self.watches.iter().filter_map(|watch| watch.error.as_deref()).chain(self.held_back)
+    }
+
+    /// Brings the game to the levels as last saved, if it plays others.
+    fn offer_levels(&mut self, frame: &mut Frame<'_>) {
+        let both = self.loaded.borrow().clone().zip(frame.resources.try_get::<CurrentLevel>());
+        let is_stale = both.is_some_and(|(saved, current)| !saved.first().is(current.project().first()));
+        self.held_back = obstacle(frame.timeline()).filter(|_| is_stale);
+        // A request would cut off the ticks that a rewind can still go forward to.
+        let is_rewound = frame.timeline().reach().is_some_and(|reach| frame.time().tick_count < *reach.end());
+        if is_stale && self.held_back.is_none() && !is_rewound {
+            frame.request(SwapLevels);
+        }
     }
 
     fn poll(&mut self, frame: &mut Frame<'_>) {
@@ -132,18 +144,28 @@ impl HotReload {
     }
 }
 
+fn obstacle(timeline: &Timeline) -> Option<&'static str> {
+    #[cfg(feature = "netplay")]
+    if timeline.netplay().is_some() {
+        return Some("the levels cannot change in netplay");
+    }
+    let recording = timeline.is_recording().then_some("the levels cannot change while the game is recorded");
+    recording.or(timeline.replay().map(|_| "the levels cannot change while a replay plays"))
+}
+
 impl Plugin for HotReload {
     fn install(self, game: &mut Game) {
         let loaded = self.loaded.clone();
         game.add(Visuals).insert_cosmetic(self);
         game.on_request("swap levels", move |tick, SwapLevels| {
-            if let Some(project) = loaded.take() {
+            if let Some(project) = loaded.borrow().clone() {
                 tick.resources.get_mut::<CurrentLevel>().swap(project);
             }
         });
         game.on_pre(|frame| {
             if let Some(mut reload) = frame.cosmetics.remove::<Self>() {
                 reload.poll(frame);
+                reload.offer_levels(frame);
                 frame.cosmetics.insert(reload);
             }
         })

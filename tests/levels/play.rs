@@ -192,3 +192,20 @@ fn a_tile_object_is_scenery_unless_the_game_spawns_it() {
     assert_eq!(quads(yard().spawn_others(|_, _| {})), quads(yard()) - 1, "one with no name stays");
     assert_eq!(hero(&Game::new(levels(tiled::load("yard.tmx"), "hero"))).1, vec2(0.5, 5.0));
 }
+
+#[test]
+fn children_share_their_parent_s_fate_when_the_level_changes() {
+    let mut game = Game::new(levels(rooms(), "Player"));
+    let (carried, body) = (hero(&game).0, Body::at(Position::default()));
+    let sword = game.spawn((body, Parent::new(carried).at(vec2(0.5, 0.0))));
+    let glint = game.spawn((body, Parent::new(sword).at(Vec2::ZERO)));
+    let cart = game.spawn((body,));
+    let lamp = game.spawn((body, Parent::new(cart)));
+    game.edit(|tick| tick.resources.get_mut::<CurrentLevel>().go_to("East"));
+    (0..2).for_each(|_| game.tick());
+    assert_eq!(
+        [sword, glint, cart, lamp].map(|entity| game.world().contains(entity)),
+        [true, true, false, false]
+    );
+    assert_eq!(game.world().get::<&Body>(glint).unwrap().position(), Position::new(3.0, 4.0));
+}

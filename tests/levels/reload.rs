@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use quadrille::{Aseprite, HotReload, prelude::*};
+use quadrille::{Aseprite, HotReload, Replay, prelude::*};
 
 use crate::{
     aseprite,
@@ -10,9 +10,12 @@ use crate::{
     tiled,
 };
 
+fn game(path: &Path, player: &'static str) -> Game {
+    Game::new((levels(Project::load(&Disk, path).unwrap(), player), HotReload::default().levels(path)))
+}
+
 fn start(path: &Path, player: &'static str) -> Runner {
-    let levels = levels(Project::load(&Disk, path).unwrap(), player);
-    let mut runner = Runner::new(Game::new((levels, HotReload::default().levels(path))));
+    let mut runner = Runner::new(game(path, player));
     wait(&mut runner);
     runner
 }
@@ -103,4 +106,50 @@ fn sprites_are_reloaded() {
         ""
     );
     assert_eq!(shown(&runner), (12, 2));
+}
+
+#[test]
+fn saved_levels_wait_for_a_recording_or_a_replay_to_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, file] = ["cave.txt", "run.replay"].map(|name| folder.path().join(name));
+    fs::write(&path, "@...").unwrap();
+    let [mut recorded, mut played] = [(); 2].map(|()| Runner::new(game(&path, "@")));
+    recorded.game_mut().record(&file, "").unwrap();
+    wait(&mut recorded);
+    assert!(save(&mut recorded, &path, "@....").contains("recorded"));
+    assert_eq!(level(&recorded).size().x, 4);
+    recorded.game_mut().finish_recording().unwrap();
+
+    played.game_mut().play(Replay::open(&file).unwrap()).unwrap();
+    assert!(save(&mut played, &path, "@....").contains("replay"));
+    played.game_mut().play_to_end().unwrap();
+    assert_eq!(played.game().checksum(), recorded.game().checksum());
+
+    wait(&mut recorded);
+    assert_eq!(
+        (level(&recorded).size().x, recorded.game().cosmetics().get::<HotReload>().errors().count()),
+        (5, 0)
+    );
+}
+
+#[test]
+fn a_rewind_crosses_a_reload_both_ways_and_does_not_lose_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cave.txt");
+    fs::write(&path, "@...").unwrap();
+    let mut runner = start(&path, "@");
+    runner.game_mut().keep_history(10.0, 1 << 20);
+    save(&mut runner, &path, "@....");
+    let (end, checksum) = (runner.game().tick_count(), runner.game().checksum());
+    runner.clock_mut().pause();
+    let start = runner.game_mut().seek(0);
+    wait(&mut runner);
+    assert_eq!(level(&runner).size().x, 4);
+    (start..=end).for_each(|tick| assert_eq!(runner.game_mut().seek(tick), tick));
+    assert_eq!(runner.game().checksum(), checksum);
+
+    runner.game_mut().seek(0);
+    runner.clock_mut().resume();
+    wait(&mut runner);
+    assert_eq!(runner.game().resources().get::<TileMap>().size().x, 5);
 }
