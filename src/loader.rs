@@ -4,6 +4,7 @@ use std::{
     borrow::Cow,
     fs,
     io::{self, ErrorKind, Read},
+    path::Path,
 };
 
 /// A source of files.
@@ -89,6 +90,11 @@ pub(crate) fn normalize(path: &str) -> String {
         }
     }
     root.to_owned() + &parts.join("/")
+}
+
+/// A path that the game gave, [normalized](normalize). It is never empty, so that an error can name it.
+pub(crate) fn given(path: &Path) -> String {
+    Some(normalize(&path.to_string_lossy())).filter(|path| !path.is_empty()).unwrap_or(".".into())
 }
 
 /// The file that `stored`, a path written inside the normalized `file`, refers to.

@@ -1,6 +1,6 @@
 //! The command line. A new demo is a module, a variant of [`Demo`] and an arm of [`launch`].
 
-use std::{ops::RangeInclusive, path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use quadrille::Replay;
@@ -135,7 +135,7 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 /// Runs the demo that the command line names, or on the web the page's address. The exit code is 2 for a wrong command
 /// line, and 1 for any other failure.
 pub fn main() -> ExitCode {
-    let parsed = Cli::command().try_get_matches_from(host::arguments()).and_then(|typed| {
+    let parsed = parse(host::arguments()).and_then(|typed| {
         let cli = Cli::from_arg_matches(&typed)?;
         match cli.options.conflict() {
             Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
@@ -159,6 +159,14 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The default demo takes its own flags without being named.
+fn parse(mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+    Cli::command().try_get_matches_from(&words).or_else(|error| {
+        words.insert(words.len().min(1), "platformer".into());
+        Cli::command().try_get_matches_from(words).map_err(|_| error)
+    })
 }
 
 fn start(Cli { mut demo, mut options }: Cli, typed: &ArgMatches) -> Result<(), Failure> {

@@ -3,12 +3,13 @@
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::Once,
 };
 
 use quadrille::prelude::*;
 use serde::Serialize;
 
-use crate::{Failure, Options, art};
+use crate::{Failure, Options, art, tell};
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
@@ -24,8 +25,11 @@ pub(crate) fn load(file: Option<&Path>, built_in: &str) -> Result<Project, Failu
     Ok(project)
 }
 
+/// Only once, as a demo that finds no display loads its level again.
 fn warn(project: &Project) {
-    project.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    static WARNED: Once = Once::new();
+    WARNED
+        .call_once(|| project.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}"))));
 }
 
 /// In a window, has the game follow the file as it is saved.

@@ -22,3 +22,9 @@ pub use pilot::Pilot;
 
 /// Why a demo could not run. Its message is for the person at the command line.
 pub type Failure = Box<dyn std::error::Error>;
+
+/// Writes a line to stderr. `eprintln!` would panic on a closed pipe.
+fn tell(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -7,7 +7,7 @@ use super::{
     error::fail,
     import::{self, Import},
 };
-use crate::{Loader, loader::normalize};
+use crate::{Loader, loader::given};
 
 /// The levels of one file, and of the files that it refers to. Clones share everything.
 ///
@@ -46,7 +46,7 @@ impl Project {
     }
 
     fn import(mut import: Import, path: &Path) -> Result<Self, LevelError> {
-        let file = normalize(&path.to_string_lossy());
+        let file = given(path);
         let levels = read_levels(&mut import, &file).map_err(|error| error.in_file(&file))?;
         let warnings = import.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
         Ok(Self { levels: levels.into(), warnings, files: import.files.into_iter().collect() })

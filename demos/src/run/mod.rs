@@ -13,7 +13,7 @@ use macroquad::{
 use quadrille::prelude::*;
 use serde::Serialize;
 
-use crate::{Failure, Options};
+use crate::{Failure, Options, tell};
 
 const HEADLESS_TICKS: u64 = 600;
 const HEADLESS_FPS: f64 = 60.0;
@@ -52,7 +52,7 @@ pub(crate) fn play(
         if let Some(conflict) = options.conflict() {
             return Err(format!("there is no display to open a window on, and {conflict}").into());
         }
-        eprintln!("There is no display to open a window on, so the demo runs headless.");
+        tell("There is no display to open a window on, so the demo runs headless.");
     }
     options.ticks.get_or_insert(HEADLESS_TICKS);
     headless(prepare(&options)?, &options)
@@ -79,7 +79,8 @@ async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
     prevent_quit();
     loop {
         app.update();
-        let over = is_over(app.runner_mut()) || is_quit_requested();
+        let over =
+            is_over(app.runner_mut()) && !shows_a_lost_match(app.runner(), &options) || is_quit_requested();
         // A stopped runner is not drawn, and the screenshot needs this frame.
         app.runner_mut().start();
         app.draw();
@@ -103,6 +104,13 @@ fn set_clock(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
 
 fn is_over(runner: &mut Runner) -> bool {
     runner.is_stopped() || runner.games_mut().any(|game| game.is_finished())
+}
+
+/// A match that broke off stays on screen with the cause until the player quits, unless the run has a set length.
+fn shows_a_lost_match(runner: &Runner, options: &Options) -> bool {
+    options.ticks.is_none()
+        && !runner.is_stopped()
+        && net::report(runner.game()).is_some_and(|net| net.failed)
 }
 
 /// The last line on stdout.

@@ -53,7 +53,7 @@ pub(crate) fn print(line: &str) -> Result<(), Failure> {
 }
 
 pub(crate) fn complain(message: &str) {
-    eprintln!("{message}");
+    crate::tell(message);
 }
 
 pub(super) fn nap() {

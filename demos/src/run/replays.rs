@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::{ArgMatches, Command, parser::ValueSource};
 use quadrille::{Game, Replay};
 
-use crate::{Failure, Options};
+use crate::{Failure, Options, tell};
 
 /// The demo's name and its own flags, as they were typed. A replay keeps them, so that it alone can rebuild the game.
 pub(crate) fn demo_words(program: &Command, typed: &ArgMatches) -> Vec<String> {
@@ -58,10 +58,8 @@ pub(super) fn start_recording(game: &mut Game, options: &Options) -> Result<(), 
 
 pub(super) fn finish(game: &mut Game) -> Result<(), Failure> {
     if let Some(replay) = game.timeline().replay().filter(|replay| replay.is_cut_short()) {
-        eprintln!(
-            "The replay was cut short: it plays as far as it is whole, to tick {}.",
-            replay.ticks().end
-        );
+        let end = replay.ticks().end;
+        tell(format_args!("The replay was cut short: it plays as far as it is whole, to tick {end}."));
     }
     game.finish_recording()?;
     game.timeline().error().map_or(Ok(()), |error| Err(error.clone().into()))

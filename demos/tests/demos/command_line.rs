@@ -1,4 +1,6 @@
-use crate::support::{run, summary};
+use std::process::Command;
+
+use crate::support::{BINARY, run, summary};
 
 const DEMOS: [&str; 4] = ["platformer", "swarm --entities 300", "lab", "smoothing"];
 
@@ -97,5 +99,15 @@ fn a_bad_level_exits_with_1_and_names_the_file() {
         [("absent.ldtk", "absent.ldtk"), ("cut.ldtk", "cut.ldtk"), ("artless.ldtk", ".png")]
     {
         assert_fails(["platformer", "--headless", "--level", &path(level)], 1, naming);
+    }
+}
+
+#[test]
+fn output_that_nobody_reads_is_a_failure_and_no_panic() {
+    for line in ["lab --headless --ticks 1", "inspect absent.tmx"] {
+        let (_, pipe) = std::io::pipe().unwrap();
+        let mut command = Command::new(BINARY);
+        command.args(line.split(' ')).stdout(pipe.try_clone().unwrap()).stderr(pipe);
+        assert_eq!(command.status().unwrap().code(), Some(1), "{line}");
     }
 }

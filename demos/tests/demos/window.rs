@@ -1,8 +1,9 @@
 //! These need an X server and xdotool: `.ci/steps/40-window` runs them.
 
 use std::{
+    net::UdpSocket,
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Child, Command, Output, Stdio},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -34,13 +35,17 @@ impl Demo {
         demo
     }
 
-    fn closing_line(mut self) -> Value {
+    fn closing_line(self) -> Value {
+        summary(&self.end())
+    }
+
+    fn end(mut self) -> Output {
         let deadline = Instant::now() + Duration::from_secs(60);
         while self.0.as_mut().unwrap().try_wait().unwrap().is_none() {
             assert!(Instant::now() < deadline, "the demo did not end");
             sleep(Duration::from_millis(20));
         }
-        summary(&self.0.take().unwrap().wait_with_output().unwrap())
+        self.0.take().unwrap().wait_with_output().unwrap()
     }
 }
 
@@ -99,4 +104,17 @@ fn a_window_plays_the_same_game_as_a_headless_run() {
         let key_names = pixels_of(&picture(&screenshot), [0xfa, 0xcc, 0x15, 255]);
         assert!(key_names.iter().any(|pixel| pixel.y > 690.0), "{demo} lists no keys");
     }
+}
+
+#[test]
+#[ignore = "needs an X server and xdotool"]
+fn a_match_that_breaks_off_stays_on_screen_until_escape() {
+    let (folder, silent) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let peer = silent.local_addr().unwrap().to_string();
+    let arguments = ["versus", "--net", "1", "--wait", "0", "--listen", "127.0.0.1:0", "--peer", &peer];
+    let mut demo = Demo::open(&arguments, &folder.path().join("unused.png"));
+    sleep(Duration::from_secs(2));
+    assert!(demo.0.as_mut().unwrap().try_wait().unwrap().is_none(), "the window closed by itself");
+    xdotool("key Escape");
+    assert_eq!(demo.end().status.code(), Some(1));
 }

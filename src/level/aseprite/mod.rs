@@ -10,7 +10,7 @@ use quadrille_render::{Atlas, Clip, Picture, Repeat};
 
 use self::screen::Screened;
 use super::{LevelError, error::Result, import::Import};
-use crate::{Loader, loader::normalize};
+use crate::{Loader, loader::given};
 
 /// An Aseprite file's frames, with its visible layers merged, and its tags.
 ///
@@ -46,7 +46,7 @@ impl Aseprite {
     /// If it is missing or damaged, has a side over [`Picture::MAX_SIDE`], or has more than 134,217,728 pixels in
     /// its frames and cels together.
     pub fn load(loader: &impl Loader, path: impl AsRef<Path>) -> Result<Self> {
-        let file = normalize(&path.as_ref().to_string_lossy());
+        let file = given(path.as_ref());
         let read = || {
             let (parsed, Screened { tags, warnings, .. }) = parse(&Import::new(loader, true).read(&file)?)?;
             let timed = |at| Ok((picture(&parsed, at)?, parsed.frame(at).duration() as f32 / 1000.0));
