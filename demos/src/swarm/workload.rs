@@ -112,9 +112,12 @@ pub fn game(count: usize, seed: u64) -> Game {
 pub fn scene(count: usize, seed: u64, mover: Mover) -> Game {
     let map = map(seed);
     let mut game = Game::builder().id("swarm").rate(RATE).seed(seed).build((mover, map.clone()));
-    // A batch takes the memory that it needs, where single spawns double it as they go.
+    // A batch takes the memory that it needs, where single spawns double it as they go. An empty one would leave an
+    // archetype behind, which checksums count.
     let entities = bodies(&map, seed).take(count).map(|spec| spec.components());
-    game.edit(|tick| tick.world.spawn_batch(entities).for_each(drop));
+    if count > 0 {
+        game.edit(|tick| tick.world.spawn_batch(entities).for_each(drop));
+    }
     game
 }
 
