@@ -192,7 +192,14 @@ impl<Time> Cooldowns<Time> {
     /// Whether it is running.
     #[inline(always)]
     pub fn has(&self, name: &str) -> bool {
-        self.slots.find(Name::hashed(name)).is_some_and(|slot| slot.end > self.now)
+        let (name, now) = (Name::hashed(name), self.now);
+        let is_running = |slot: &Slot| slot.name == name && slot.end > now;
+        match &self.slots {
+            Slots::Inline([first, second, third]) => {
+                is_running(first) || is_running(second) || is_running(third)
+            }
+            Slots::Heap(slots) => find_on_heap(slots, name).is_some_and(|at| slots[at].end > now),
+        }
     }
 
     /// Whether it was running; if not, it is now.

@@ -56,5 +56,5 @@ impl Default for TickRate {
 pub(crate) fn whole_units(seconds: f32, per_second: u16) -> u32 {
     // NaN fails the comparison and casts to 0, so it lasts one unit.
     let seconds = if seconds > MAX_SECONDS { MAX_SECONDS } else { seconds };
-    ((seconds * f32::from(per_second) + 0.5) as u32).max(1)
+    ((seconds * f32::from(per_second) + 0.5) as i32).max(1) as u32
 }

@@ -4,8 +4,7 @@
 use glam::IVec2;
 
 use super::{
-    FLAGS_AND_EXTENT, KEPT, Lanes, POSITION, Simd, VELOCITY, faded, load, locate, magnitude, unconverted,
-    write_back,
+    FLAGS_AND_EXTENT, KEPT, Lanes, POSITION, Simd, VELOCITY, faded, load, locate, unconverted, write_back,
 };
 use crate::{
     Body,
@@ -18,11 +17,9 @@ use crate::{
 const FRACTION: i32 = CELL as i32 - 1;
 /// The first column of every row of a window.
 const FIRST_COLUMN: i32 = 0x0111_1111;
-/// How many groups ahead to ask memory for.
-const PREFETCH: usize = 4;
+const BLOCK: usize = 4;
 
-/// Three groups are under way at once: one is aimed, one looks its windows up, and one lands. That keeps memory, the
-/// scalar units and the vector units busy together.
+/// Each stage runs over a few groups before the next begins, so that their long chains of results overlap.
 #[inline(always)]
 pub(super) fn run<S: Simd>(
     simd: S,
@@ -32,26 +29,30 @@ pub(super) fn run<S: Simd>(
 ) {
     let (map, dt) = (step.terrain.map, step.rate.dt());
     let (walls, layout) = (map.solid_windows().reader(), map.solid_windows().layout());
-    let mut moves = [Moves::idle(simd); 4];
-    for turn in 0..groups.len() + 2 {
-        if let Some(group) = groups.get(turn + PREFETCH) {
-            simd.prefetch(group);
+    let mut moves = [Moves::idle(simd); BLOCK];
+    for groups in groups.chunks_mut(BLOCK) {
+        for (moves, group) in moves.iter_mut().zip(&*groups) {
+            moves.load(simd, group, dt);
         }
-        if let Some(group) = groups.get(turn) {
-            moves[turn % 4].aim(simd, group, layout, dt);
+        for moves in &mut moves[..groups.len()] {
+            moves.aim(layout);
         }
-        if let Some(group) = groups.get(turn.wrapping_sub(1)) {
-            let moves = &mut moves[(turn - 1) % 4];
-            if let Some(shaped) = map.shaped_windows() {
-                moves.decline_near(shaped);
+        if map.shaped_windows().is_some() || step.terrain.solids.is_some() {
+            for (moves, group) in moves.iter_mut().zip(&*groups) {
+                if let Some(shaped) = map.shaped_windows() {
+                    moves.decline_near(shaped);
+                }
+                if let Some(solids) = step.terrain.solids {
+                    moves.decline_near_solids(solids, group.as_ref());
+                }
             }
-            if let Some(solids) = step.terrain.solids {
-                moves.decline_near_solids(solids, group.as_ref());
-            }
+        }
+        for moves in &mut moves[..groups.len()] {
             moves.window.each().iter_mut().for_each(|window| *window = walls(*window));
         }
-        if let Some(landing) = turn.checked_sub(2) {
-            moves[landing % 4].land(simd, &mut groups[landing], dt, plain);
+        for (moves, group) in moves.iter().zip(groups) {
+            simd.prefetch(std::ptr::from_ref(group).wrapping_add(BLOCK));
+            moves.land(simd, group, dt, plain);
         }
     }
 }
@@ -78,6 +79,7 @@ struct Moves<S: Simd> {
 /// One axis of a move, in units from the window's corner.
 #[derive(Clone, Copy)]
 struct Axis<S: Simd> {
+    extent: Lanes<S>,
     step: Lanes<S>,
     /// The box's first and last unit.
     first: Lanes<S>,
@@ -87,25 +89,19 @@ struct Axis<S: Simd> {
 }
 
 impl<S: Simd> Axis<S> {
-    /// Returns the window's first cell, from the body's own, and a mask of the moves that fit in it.
+    /// Returns the window's first cell, from the body's own.
+    ///
+    /// The sums wrap, but read as unsigned, `reach` is never less than the step. So it also shows a step that is absurd.
     #[inline(always)]
-    fn aim(
-        &mut self,
-        ratio: Lanes<S>,
-        extent: Lanes<S>,
-        cells: Lanes<S>,
-        window: i32,
-    ) -> (Lanes<S>, Lanes<S>) {
-        let (step, length) = (cells.float_times(CELL as f32).round(), extent.shift_right(8));
+    fn aim(&mut self, ratio: Lanes<S>) -> Lanes<S> {
+        let Self { extent, step, .. } = *self;
+        let length = extent.shift_right(8);
         let first = ratio - length * (extent & 0xff);
         let lowest = first + step.min(0);
         let first = first - lowest.without(FRACTION);
         let last = first + length.shift_left(6) - 1;
-        let reach = last + step.max(0);
-        // The sums wrap, but a step within the window cannot make them.
-        let fits = magnitude(cells).float_is_below(window as f32) & reach.with(window << BITS).exceeds(reach);
-        *self = Self { step, first, last, reach };
-        (lowest.shift_right_signed(BITS), fits)
+        (self.first, self.last, self.reach) = (first, last, last + step.max(0));
+        lowest.shift_right_signed(BITS)
     }
 
     /// Given the walls on its way: the units that it moves, a mask of those that are free, and the contact flag, which
@@ -128,7 +124,7 @@ impl<S: Simd> Moves<S> {
     #[inline(always)]
     fn idle(simd: S) -> Self {
         let zero = Lanes { words: simd.splat(0), simd };
-        let axis = Axis { step: zero, first: zero, last: zero, reach: zero };
+        let axis = Axis { extent: zero, step: zero, first: zero, last: zero, reach: zero };
         let (position, velocity) = ([zero; 4], [zero; 4]);
         Self {
             position,
@@ -143,27 +139,27 @@ impl<S: Simd> Moves<S> {
         }
     }
 
-    /// Works out each body's move, and the window that holds its box before and after.
+    /// Works out each body's move.
     #[inline(always)]
-    fn aim(&mut self, simd: S, group: &S::Group, layout: Layout, dt: f32) {
-        let (extent_x, extent_y);
+    fn load(&mut self, simd: S, group: &S::Group, dt: f32) {
         self.position = load::<POSITION, S>(simd, group);
         self.velocity = load::<VELOCITY, S>(simd, group);
-        [self.flags, self.gravity, extent_x, extent_y] = load::<FLAGS_AND_EXTENT, S>(simd, group);
-        let Self {
-            position: [cell_x, cell_y, ratio_x, ratio_y],
-            velocity: [speed_x, speed_y, bump_x, bump_y],
-            flags,
-            gravity,
-            ..
-        } = *self;
-        let pull = gravity.float_times(0.5).float_times(dt);
-        let cells_x = speed_x.float_plus(bump_x).float_times(dt);
-        let cells_y = speed_y.float_plus(bump_y).float_plus(pull).float_times(dt);
-        let (corner_x, fits_x) = self.x.aim(ratio_x, extent_x, cells_x, COLUMNS);
-        let (corner_y, fits_y) = self.y.aim(ratio_y, extent_y, cells_y, ROWS);
+        [self.flags, self.gravity, self.x.extent, self.y.extent] = load::<FLAGS_AND_EXTENT, S>(simd, group);
+        let ([speed_x, speed_y, bump_x, bump_y], pull) =
+            (self.velocity, self.gravity.float_times(0.5).float_times(dt));
+        self.x.step = speed_x.float_plus(bump_x).float_times(dt * CELL as f32).round();
+        self.y.step = speed_y.float_plus(bump_y).float_plus(pull).float_times(dt * CELL as f32).round();
+    }
+
+    /// Finds the window that holds each box before and after.
+    #[inline(always)]
+    fn aim(&mut self, layout: Layout) {
+        let ([cell_x, cell_y, ratio_x, ratio_y], flags) = (self.position, self.flags);
+        let (corner_x, corner_y) = (self.x.aim(ratio_x), self.y.aim(ratio_y));
+        let too_far = self.x.reach.shift_right(BITS + COLUMNS.ilog2())
+            | self.y.reach.shift_right(BITS).exceeds(ROWS - 1);
         (self.window, self.window_shift) = locate(layout, cell_x + corner_x, cell_y + corner_y, flags);
-        self.declined = flags.with(1).without(fits_x & fits_y) | flags & (flag::POINT | flag::ON_SLOPE);
+        self.declined = too_far | flags & (flag::POINT | flag::ON_SLOPE);
     }
 
     /// Declines each body with one of these cells on its way, or as far below as it might follow a slope down.

@@ -18,8 +18,8 @@ pub(crate) trait Columns: Copy {
     fn store<const AT: usize>(self, columns: [Self::Words; 4], group: &mut Self::Group);
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u8;
-    /// Starts to bring a group into the cache.
-    fn prefetch(self, _group: &Self::Group) {}
+    /// Starts to bring a group into the cache. The address may be anything.
+    fn prefetch(self, _group: *const Self::Group) {}
 }
 
 #[inline(always)]
@@ -105,9 +105,9 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn prefetch(self, group: &[Body; 8]) {
-            for line in 0..size_of_val(group) / 64 {
-                self.sse._mm_prefetch::<_MM_HINT_T0>(group.as_ptr().cast::<i8>().wrapping_add(64 * line));
+        fn prefetch(self, group: *const [Body; 8]) {
+            for line in 0..size_of::<[Body; 8]>() / 64 {
+                self.sse._mm_prefetch::<_MM_HINT_T0>(group.cast::<i8>().wrapping_add(64 * line));
             }
         }
     }
