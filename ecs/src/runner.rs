@@ -77,7 +77,7 @@ impl Runner {
                     (self.top, self.state) = (*game, State::Running);
                     self.enter();
                 }
-                SceneChange::Pop if self.state == State::Ended => {}
+                SceneChange::Pop(_) if self.state == State::Ended => {}
                 SceneChange::Push(game) => {
                     self.covered.push(std::mem::replace(&mut self.top, *game));
                     self.enter();
@@ -87,13 +87,16 @@ impl Runner {
                     self.top = *game;
                     self.enter();
                 }
-                SceneChange::Pop => {
+                SceneChange::Pop(answer) => {
                     self.top.transition(Transition::Exit, &mut self.clock, &mut self.scenes);
                     match self.covered.pop() {
                         Some(game) => self.top = game,
                         None => self.state = State::Ended,
                     }
                     self.clock.adopt(self.top.rate(), self.top.time().alpha);
+                    if let Some(answer) = answer.filter(|_| self.state != State::Ended) {
+                        self.top.between_frames(&mut self.clock, &mut self.scenes, answer);
+                    }
                 }
                 SceneChange::Stop => self.stop(),
             }

@@ -1,4 +1,4 @@
-use crate::Game;
+use crate::{Frame, Game};
 
 /// Changes to the stack of scenes, made when the frame ends. A scene is a [`Game`].
 ///
@@ -17,10 +17,12 @@ pub struct Scenes {
     pub(crate) changes: Vec<SceneChange>,
 }
 
+type Answer = Box<dyn FnOnce(&mut Frame<'_>)>;
+
 pub(crate) enum SceneChange {
     Push(Box<Game>),
     Replace(Box<Game>),
-    Pop,
+    Pop(Option<Answer>),
     Stop,
 }
 
@@ -37,7 +39,24 @@ impl Scenes {
 
     /// Ends the top scene. Ending the only one stops the runner.
     pub fn pop(&mut self) {
-        self.changes.push(SceneChange::Pop);
+        self.changes.push(SceneChange::Pop(None));
+    }
+
+    /// Ends the top scene, then runs `answer` once in the scene that it uncovers, before that one's next tick. This is
+    /// how a menu hands back its choice. With no scene underneath, it does not run.
+    ///
+    /// ```
+    /// # use quadrille_ecs::*;
+    /// let (mut play, mut shop) = (Game::new(()), Game::new(()));
+    /// play.on_request("buy", |tick, potions: u32| tick.resources.insert(potions));
+    /// shop.on_pre(|frame| frame.scenes.pop_then(|play| play.request(3_u32)));
+    /// let mut runner = Runner::new(play);
+    /// runner.scenes().push(shop);
+    /// (0..2).for_each(|_| runner.run_for(0.01));
+    /// assert_eq!(*runner.game().resources().get::<u32>(), 3);
+    /// ```
+    pub fn pop_then(&mut self, answer: impl FnOnce(&mut Frame<'_>) + 'static) {
+        self.changes.push(SceneChange::Pop(Some(Box::new(answer))));
     }
 
     /// Stops the runner, and leaves the scenes as they are.

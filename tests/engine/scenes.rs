@@ -94,3 +94,30 @@ fn scenes_that_replace_each_other_on_entering_cannot_hang_a_frame() {
     play(&mut runner, 1.0, 60);
     assert_eq!(runner.game().seed(), 60);
 }
+
+#[test]
+fn a_menu_s_answer_is_a_request_that_the_next_tick_sees() {
+    let (log, writer) = Log::pair();
+    let mut play = Game::new(());
+    play.insert_resource(0_u32).on_request("set", |tick, value: u32| tick.resources.insert(value));
+    play.on_fixed(move |tick| writer.push(*tick.resources.get::<u32>()));
+    let mut menu = Game::new(());
+    menu.on_pre(|frame| frame.scenes.pop_then(|play| play.request(7_u32)));
+    let mut runner = Runner::new(play);
+    runner.scenes().push(menu);
+    (0..4).for_each(|_| runner.run_for(TICK));
+    assert_eq!(log.take(), [0, 7, 7]);
+}
+
+#[test]
+fn an_answer_runs_after_the_exit_and_only_if_a_scene_is_left() {
+    let (log, _) = Log::pair();
+    let mut runner = Runner::new(scene("play", &log));
+    runner.scenes().push(scene("menu", &log));
+    for line in ["answer", "answer to nobody"] {
+        let log = log.clone();
+        runner.scenes().pop_then(move |_| log.push(line.into()));
+    }
+    runner.run_for(TICK);
+    assert_eq!(log.take()[3..], ["enter menu", "exit menu", "answer", "exit play"]);
+}

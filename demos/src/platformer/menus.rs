@@ -1,7 +1,5 @@
 //! The title and the pause menu: scenes that lie over the game and let it show through.
 
-use std::{cell::Cell, rc::Rc};
-
 use quadrille::{Control, PadButton, Resources, math, prelude::*};
 
 use super::{looks, rules::Restart};
@@ -31,24 +29,28 @@ pub(super) fn install(game: &mut Game, with_title: bool) {
     if with_title {
         game.on_enter(|frame| frame.scenes.push(title()));
     }
-    // Only the game's own systems can make its requests, so the menu leaves its choice here.
-    let chosen = Rc::new(Cell::new(None));
-    game.on_pre(move |frame| {
+    game.on_pre(|frame| {
         let devices = frame.cosmetics.get::<Devices>();
         let (swap, pause) = (devices.pressed(Key::Tab), pauses(&devices));
         drop(devices);
-        match chosen.take().or(swap.then_some(Choice::SwapPilot)) {
-            Some(Choice::Restart) => frame.request(Restart),
-            Some(Choice::SwapPilot) => frame.cosmetics.get_mut::<Pilot>().swap(),
-            Some(Choice::Quit) => frame.scenes.stop(),
-            Some(Choice::Resume) | None => {}
+        if swap {
+            obey(frame, Choice::SwapPilot);
         }
         if pause {
-            frame.scenes.push(pause_menu(chosen.clone()));
+            frame.scenes.push(pause_menu());
         }
     })
     .named("menu_keys")
     .always();
+}
+
+fn obey(frame: &mut Frame<'_>, choice: Choice) {
+    match choice {
+        Choice::Restart => frame.request(Restart),
+        Choice::SwapPilot => frame.cosmetics.get_mut::<Pilot>().swap(),
+        Choice::Quit => frame.scenes.stop(),
+        Choice::Resume => {}
+    }
 }
 
 fn pauses(devices: &Devices) -> bool {
@@ -90,14 +92,13 @@ fn button(cosmetics: &Resources, index: usize) -> Area {
     Area::new(middle.x - 66.0, middle.y - 36.0 + 23.0 * index as f32, 132.0, 20.0)
 }
 
-fn pause_menu(chosen: Rc<Cell<Option<Choice>>>) -> Game {
+fn pause_menu() -> Game {
     let mut scene = see_through_scene("pause");
     scene.insert_cosmetic(Selected(0));
     scene
-        .on_pre(move |frame| {
+        .on_pre(|frame| {
             if let Some(choice) = choose(frame.cosmetics) {
-                chosen.set(Some(choice));
-                frame.scenes.pop();
+                frame.scenes.pop_then(move |game| obey(game, choice));
             }
         })
         .always();

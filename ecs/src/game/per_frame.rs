@@ -92,14 +92,23 @@ impl Game {
 
     pub(crate) fn transition(&mut self, transition: Transition, clock: &mut Clock, scenes: &mut Scenes) {
         let mut hooks = std::mem::take(self.transition_hooks(transition));
-        self.frame_stamp += 1;
-        self.frame_events.open(self.frame_stamp..self.frame_stamp);
-        hooks.iter_mut().for_each(|hook| hook(&mut self.frame(clock, scenes)));
+        self.between_frames(clock, scenes, |frame| hooks.iter_mut().for_each(|hook| hook(frame)));
         *self.transition_hooks(transition) = hooks;
-        self.apply_requests();
         if let Transition::Exit = transition {
             self.dispose();
         }
+    }
+
+    pub(crate) fn between_frames(
+        &mut self,
+        clock: &mut Clock,
+        scenes: &mut Scenes,
+        hook: impl FnOnce(&mut Frame<'_>),
+    ) {
+        self.frame_stamp += 1;
+        self.frame_events.open(self.frame_stamp..self.frame_stamp);
+        hook(&mut self.frame(clock, scenes));
+        self.apply_requests();
     }
 
     fn transition_hooks(&mut self, transition: Transition) -> &mut Vec<crate::schedule::FrameFn> {
