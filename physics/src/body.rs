@@ -182,10 +182,16 @@ impl Body {
     /// Puts it somewhere else, and draws it there at once. Inside a wall, the next tick moves it to the nearest free
     /// place within four cells; with none, it stays and [is crushed](Self::is_crushed).
     pub fn teleport(&mut self, position: impl Into<Position>) {
-        self.0.position = position.into();
+        self.set_position(position);
         self.0.moved = [0; 2];
-        self.0.flags &= !flag::CRUSHED;
         self.count_teleport();
+    }
+
+    /// Puts it somewhere else with no sweep, as a step on a grid does. Unlike after a [teleport](Self::teleport), the
+    /// camera and exponential smoothing glide there. Inside a wall it is freed in the same way.
+    pub fn set_position(&mut self, position: impl Into<Position>) {
+        self.0.position = position.into();
+        self.0.flags &= !flag::CRUSHED;
     }
 
     /// Teleports along x only, as a screen wrap does.

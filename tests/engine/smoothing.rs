@@ -179,3 +179,14 @@ fn a_pause_holds_the_drawn_position_and_resuming_never_goes_back() {
         assert!(after[0] >= held - 1e-4 && after.is_sorted(), "{mode:?}: {held}, then {after:?}");
     }
 }
+
+#[test]
+fn exponential_glides_after_a_step_and_jumps_after_a_teleport() {
+    let (mut runner, entity) = moving(Exponential, 0.0);
+    change(runner.game_mut(), entity, |body: &mut Body| body.set_position(Position::new(101.0, 5.0)));
+    let half_life = 0.03 / TICK;
+    assert_near(drawn_after(&mut runner, entity, half_life), 100.5, 1e-3);
+    assert_near(drawn_after(&mut runner, entity, half_life), 100.75, 1e-3);
+    change(runner.game_mut(), entity, |body: &mut Body| body.teleport(Position::new(102.0, 5.0)));
+    assert_near(drawn_after(&mut runner, entity, 0.25), 102.0, 1e-5);
+}
