@@ -37,19 +37,16 @@ impl Commands {
         self.buffer.remove_one::<T>(entity);
     }
 
-    /// Takes an entity out of every later query; see [`Destroyed`](crate::Destroyed).
-    ///
-    /// Returns false if this system has already destroyed it, so that two bullets score one kill.
-    pub fn destroy(&mut self, entity: Entity) -> bool {
-        let first = self.doomed_set.insert(entity);
-        if first {
+    /// Takes an entity out of every later query; see [`Destroyed`](crate::Destroyed). A second call does nothing.
+    pub fn destroy(&mut self, entity: Entity) {
+        if self.doomed_set.insert(entity) {
             self.doomed.push(entity);
         }
-        first
     }
 
-    /// Whether this system has destroyed the entity.
-    pub fn is_destroyed(&self, entity: Entity) -> bool {
+    /// Whether this system has queued the entity's destruction. One that an earlier system destroyed is not queued,
+    /// but gone: `world.contains` tells that.
+    pub fn will_destroy(&self, entity: Entity) -> bool {
         self.doomed_set.contains(&entity)
     }
 

@@ -12,7 +12,7 @@ use crate::WorldView;
 /// let mut game = Game::new(());
 /// let coin = game.spawn((25_u32,));
 /// game.insert_resource(0_u32);
-/// game.on_fixed(move |tick| { tick.commands.destroy(coin); });
+/// game.on_fixed(move |tick| tick.commands.destroy(coin));
 /// game.on_destroy(|tick, entity| {
 ///     *tick.resources.get_mut::<u32>() += *tick.destroyed.get::<&u32>(entity).unwrap();
 /// });

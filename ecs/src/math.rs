@@ -1,4 +1,4 @@
-//! Maths that gives the same bits on every machine.
+//! Math that gives the same bits on every machine.
 //!
 //! `+ - * /` and `sqrt` already do. std's `sin`, `powf` and the like call the platform's library and do
 //! not, so a simulation uses these instead. Angles are in radians.

@@ -69,7 +69,7 @@ impl Requests {
             postcard::to_stdvec(request).and_then(|bytes| postcard::from_bytes::<R>(&bytes).map(|_| bytes));
         match bytes {
             Ok(bytes) => self.queued.push(EncodedRequest { name: handler.name.into(), bytes }),
-            Err(error) => panic!("`{}` does not survive serialising: {error}", type_name::<R>()),
+            Err(error) => panic!("`{}` does not survive serializing: {error}", type_name::<R>()),
         }
     }
 

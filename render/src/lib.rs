@@ -36,6 +36,6 @@ pub use scenery::{Paint, PlacedTile, Scenery, TileArt, TileLayer};
 pub use smoothing::{LastFrame, Smoother, Smoothing};
 pub use sprite::Sprite;
 pub use viewport::{Scaling, Viewport};
-pub use visuals::{Layers, Visuals};
+pub use visuals::{DrawLayers, Visuals};
 #[cfg(feature = "macroquad")]
 pub use window::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};

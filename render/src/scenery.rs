@@ -23,6 +23,7 @@ pub struct Scenery {
 
 /// What a tile is filled with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Paint {
     /// A rectangle of a picture.
     Picture {
@@ -58,7 +59,7 @@ impl TileArt {
     }
 
     /// What fills it this long after its animation began.
-    pub fn paint_at(&self, seconds: f64) -> Paint {
+    pub(crate) fn paint_at(&self, seconds: f64) -> Paint {
         let period: u64 = self.frames.iter().map(|&(_, millis)| u64::from(millis)).sum();
         let Some(mut left) = ((seconds * 1000.0) as u64).checked_rem(period) else { return self.paint };
         for &(paint, millis) in &self.frames {

@@ -15,10 +15,10 @@ pub struct Visuals;
 
 impl Plugin for Visuals {
     fn install(self, game: &mut Game) {
-        if game.cosmetics().try_get::<Layers>().is_some() {
+        if game.cosmetics().try_get::<DrawLayers>().is_some() {
             return;
         }
-        game.insert_cosmetic(Layers::default())
+        game.insert_cosmetic(DrawLayers::default())
             .insert_cosmetic(Atlas::default())
             .insert_cosmetic(Smoother::default());
         game.insert_cosmetic(GameCamera::default()).insert_cosmetic(Particles::default());
@@ -50,17 +50,17 @@ impl Plugin for Atlas {
 /// ```
 /// # use {quadrille_ecs::*, quadrille_render::*};
 /// let game = Game::new(Visuals);
-/// game.cosmetics().get_mut::<Layers>().sort_by_y(0, true);
+/// game.cosmetics().get_mut::<DrawLayers>().sort_by_y(0, true);
 /// ```
 #[derive(Default)]
-pub struct Layers {
+pub struct DrawLayers {
     pub(crate) y_sorted: Vec<i16>,
     pub(crate) scenery: Option<(Arc<dyn AsRef<Scenery>>, TileMap)>,
     /// Sorted.
     pub(crate) hidden_tiles: Vec<(usize, u32)>,
 }
 
-impl Layers {
+impl DrawLayers {
     /// Draws a layer's sprites from the top of the screen down, by drawn position, as a top-down game needs.
     pub fn sort_by_y(&mut self, layer: i16, sorted: bool) {
         self.y_sorted.retain(|other| *other != layer);

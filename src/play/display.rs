@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use quadrille_ecs::{Game, Resources, Stage};
 use quadrille_physics::{Bounds, Position};
-use quadrille_render::{GameCamera, Layers, Particles, Scenery, Visuals};
+use quadrille_render::{DrawLayers, GameCamera, Particles, Scenery, Visuals};
 
 use super::{CurrentLevel, Levels};
 use crate::Level;
@@ -38,12 +38,12 @@ pub(super) fn install(game: &mut Game, levels: Rc<Levels>) {
 
 fn show(levels: &Levels, current: &CurrentLevel, cosmetics: &Resources) -> Level {
     let (level, mut camera) = (current.level(), cosmetics.get_mut::<GameCamera>());
-    cosmetics.get_mut::<Layers>().set_scenery(Shown(level.clone()), current.fresh_map());
+    cosmetics.get_mut::<DrawLayers>().set_scenery(Shown(level.clone()), current.fresh_map());
     let spawned = level
         .objects()
         .iter()
         .filter_map(|object| object.in_scenery.filter(|_| levels.spawner(object).is_some()));
-    cosmetics.get_mut::<Layers>().hide_tiles(spawned);
+    cosmetics.get_mut::<DrawLayers>().hide_tiles(spawned);
     cosmetics.get_mut::<Particles>().clear();
     let bounds = Bounds::new(Position::default(), level.pixel_size().as_vec2() / level.grid() as f32);
     (camera.grid, camera.bounds) = (level.grid() as f32, Some(bounds));

@@ -131,7 +131,7 @@ fn a_family_follows_in_one_tick_whatever_its_order_and_is_destroyed_together() {
     });
     run_ticks(&mut game, 2);
     assert_eq!(copy_of::<Body>(&game, flame).position(), Position::new(7.75, 0.0));
-    in_tick(&mut game, 2, move |tick| _ = tick.commands.destroy(knight));
+    in_tick(&mut game, 2, move |tick| tick.commands.destroy(knight));
     game.tick();
     assert_eq!(game.destroyed().iter().collect::<Vec<_>>(), [knight, torch, flame]);
     assert!(game.world().contains(bystander));

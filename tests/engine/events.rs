@@ -60,7 +60,7 @@ fn an_event_from_a_frame_reaches_the_frame_phases_and_never_a_tick() {
 fn events_from_between_ticks_and_from_destroy_hooks_arrive_once() {
     let mut game = Game::new(());
     let doomed = game.spawn(());
-    in_tick(&mut game, 1, move |tick| assert!(tick.commands.destroy(doomed)));
+    in_tick(&mut game, 1, move |tick| tick.commands.destroy(doomed));
     game.on_destroy(|tick, _| tick.events.send("hook"));
     game.on_request("greet", |tick, (): ()| tick.events.send("request"));
     let (in_frames, in_ticks) = (frame_readers::<&str>(&mut game), hear::<&str>(&mut game));

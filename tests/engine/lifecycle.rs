@@ -29,10 +29,12 @@ fn destroying_twice_runs_each_hook_once() {
     let mut game = Game::new(());
     let (entity, log) = (game.spawn((7_u32,)), log_hooks(&mut game));
     in_tick(&mut game, 0, move |tick| {
-        assert!(tick.commands.destroy(entity) && tick.commands.is_destroyed(entity));
-        assert!(!tick.commands.destroy(entity));
+        assert!(!tick.commands.will_destroy(entity));
+        tick.commands.destroy(entity);
+        assert!(tick.commands.will_destroy(entity) && tick.world.contains(entity));
+        tick.commands.destroy(entity);
     });
-    game.on_fixed(move |tick| _ = tick.commands.destroy(entity));
+    game.on_fixed(move |tick| tick.commands.destroy(entity));
     play(&mut Runner::new(game), 0.2, 20);
     assert_eq!(log.take(), [("destroy", 7), ("dispose", 7)]);
 }
@@ -43,9 +45,7 @@ fn destroying_is_safe_in_a_loop_and_later_systems_skip_the_destroyed() {
     (0..6_u32).for_each(|number| _ = game.spawn((number,)));
     game.on_fixed(|tick| {
         let numbered = tick.world.query_mut::<(Entity, &u32)>().into_iter();
-        numbered
-            .filter(|(_, number)| **number != 4)
-            .for_each(|(entity, _)| _ = tick.commands.destroy(entity));
+        numbered.filter(|(_, number)| **number != 4).for_each(|(entity, _)| tick.commands.destroy(entity));
     });
     game.on_fixed(move |tick| writer.extend(tick.world.query_mut::<&u32>().into_iter().copied()));
     game.tick();
@@ -56,7 +56,7 @@ fn destroying_is_safe_in_a_loop_and_later_systems_skip_the_destroyed() {
 fn the_destroyed_are_readable_by_ticks_until_theirs_ends_and_by_frames_until_theirs_does() {
     let (mut game, (frames, writer)) = (Game::new(()), Log::pair());
     let entity = game.spawn((7_u32,));
-    in_tick(&mut game, 1, move |tick| _ = tick.commands.destroy(entity));
+    in_tick(&mut game, 1, move |tick| tick.commands.destroy(entity));
     let ticks = ticks_when(&mut game, move |tick| tick.destroyed.get::<&u32>(entity).is_some());
     game.on_final(move |frame| {
         writer.push((frame.destroyed.len(), frame.destroyed.get::<&u32>(entity).map(|n| *n)))
@@ -73,7 +73,7 @@ fn a_destroy_hook_may_destroy_others_in_the_same_tick() {
         let next = (*tick.destroyed.get::<&u32>(entity).unwrap() + 1) % 3;
         tick.commands.destroy(barrels[next as usize]);
     });
-    in_tick(&mut game, 0, move |tick| _ = tick.commands.destroy(barrels[1]));
+    in_tick(&mut game, 0, move |tick| tick.commands.destroy(barrels[1]));
     game.tick();
     assert_eq!(log.take(), [("destroy", 1), ("destroy", 2), ("destroy", 0)]);
     game.dispose();
@@ -87,7 +87,7 @@ fn a_destroy_hook_may_destroy_others_in_the_same_tick() {
 fn nothing_is_disposed_of_in_pause_until_a_frame_is_stepped() {
     let mut game = Game::new(());
     let (entity, log) = (game.spawn((7_u32,)), log_hooks(&mut game));
-    game.on_request("destroy", |tick, entity: Entity| _ = tick.commands.destroy(entity));
+    game.on_request("destroy", |tick, entity: Entity| tick.commands.destroy(entity));
     let mut runner = Runner::new(game);
     runner.clock_mut().pause();
     runner.game_mut().request(entity);

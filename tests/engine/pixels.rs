@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use macroquad::{color, shapes::draw_rectangle, window};
-use quadrille::{Layers, Paint, PlacedTile, Scenery, TileArt, TileLayer, prelude::*};
+use quadrille::{DrawLayers, Paint, PlacedTile, Scenery, TileArt, TileLayer, prelude::*};
 
 const RED: u32 = 0xff0000;
 const GREEN: u32 = 0x00ff00;
@@ -76,7 +76,7 @@ async fn tiles_have_no_seams() {
     });
     scenery.layers.push(TileLayer::new("grass", tiles.collect(), &scenery.art));
     let game = stage();
-    game.cosmetics().get_mut::<Layers>().set_scenery(scenery, TileMap::default());
+    game.cosmetics().get_mut::<DrawLayers>().set_scenery(scenery, TileMap::default());
     let mut app = App::new(game);
     for (zoom, tenths) in [1.0, 2.5, 3.0, 1.37].into_iter().flat_map(|zoom| (0..10).map(move |at| (zoom, at)))
     {
@@ -170,7 +170,8 @@ async fn a_scene_shows_through_a_menu_and_a_stopped_game_is_not_drawn() {
 }
 
 async fn the_overlay_outlines_hitboxes() {
-    let (mut game, overlay) = (stage(), DebugOverlay { shown: true, ..Default::default() });
+    let (mut game, mut overlay) = (stage(), DebugOverlay::default());
+    overlay.shown = true;
     game.add(overlay).spawn((centered(5.0, 1.0),));
     let shot = Shot::of(&mut App::new(game)).await;
     assert_eq!((shot.at_cell(4.5, 0.0), shot.count(0x22d3ee)), (0x22d3ee, 4 * 31));

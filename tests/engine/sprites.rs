@@ -1,6 +1,6 @@
 //! What is drawn, where and in what order, as far as that needs no window.
 
-use quadrille::{AnimationEnded, DrawList, Layers, Name, Particles, Quad, Repeat, Smoother, prelude::*};
+use quadrille::{AnimationEnded, DrawLayers, DrawList, Name, Particles, Quad, Repeat, Smoother, prelude::*};
 
 use crate::{smoothing::MODES, support::*};
 
@@ -107,7 +107,7 @@ fn layers_go_in_order_and_the_order_within_one_outlasts_changes_to_others() {
 #[test]
 fn y_sorting_goes_by_the_drawn_position() {
     let mut game = stage();
-    game.cosmetics().get_mut::<Layers>().sort_by_y(0, true);
+    game.cosmetics().get_mut::<DrawLayers>().sort_by_y(0, true);
     game.spawn((cell_at(0.0, 0.0).moving(vec2(0.0, 120.0)), Sprite::solid(0)));
     game.spawn((cell_at(0.0, 1.0), Sprite::solid(1)));
     game.spawn((cell_at(0.0, -5.0), Sprite::solid(2).on_layer(1)));
@@ -122,7 +122,7 @@ fn y_sorting_goes_by_the_drawn_position() {
 fn y_sorting_is_stable_for_a_few_sprites_and_for_thousands() {
     for count in [20, 5000] {
         let (mut game, row) = (stage(), |number: u32| number * 7 % 11);
-        game.cosmetics().get_mut::<Layers>().sort_by_y(0, true);
+        game.cosmetics().get_mut::<DrawLayers>().sort_by_y(0, true);
         for number in 0..count {
             game.spawn((cell_at(0.0, f64::from(row(number)) - 6.0).pivot(0.5, 0.0), Sprite::solid(number)));
         }
@@ -249,7 +249,7 @@ fn switching_every_cosmetic_while_playing_changes_no_checksum() {
     fn meddle(frame: &mut Frame<'_>) {
         let count = frame.time().frame_count as usize;
         frame.cosmetics.get_mut::<Smoother>().mode = MODES[count / 7 % 6];
-        frame.cosmetics.get_mut::<Layers>().sort_by_y(0, count.is_multiple_of(2));
+        frame.cosmetics.get_mut::<DrawLayers>().sort_by_y(0, count.is_multiple_of(2));
         frame.cosmetics.get_mut::<GameCamera>().zoom = 0.5 + (count % 3) as f32;
         frame.events.send(Jolt::Shake { cells: 1.0, seconds: 0.2 });
         frame.events.send(Burst::new(Position::new(4.0, 11.0), 3));

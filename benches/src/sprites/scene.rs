@@ -1,6 +1,6 @@
 //! The swarm with a sprite on each body, and a camera that sees nine tenths of it.
 
-use quadrille::{Layers, Rng, prelude::*};
+use quadrille::{DrawLayers, Rng, prelude::*};
 use quadrille_demos::swarm::workload::{self, SIDE};
 
 use crate::SEED;
@@ -66,7 +66,7 @@ impl Scene {
     /// Drawn from the top of the screen down.
     #[must_use]
     pub fn sorted_by_y(self) -> Self {
-        self.runner.game().cosmetics().get_mut::<Layers>().sort_by_y(0, true);
+        self.runner.game().cosmetics().get_mut::<DrawLayers>().sort_by_y(0, true);
         Self { by_y: true, ..self }
     }
 

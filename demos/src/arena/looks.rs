@@ -1,6 +1,6 @@
 //! How the arena looks. Nothing here changes the game.
 
-use quadrille::{Layers, Phase, Scaling, math, prelude::*};
+use quadrille::{DrawLayers, Phase, Scaling, math, prelude::*};
 
 use super::{
     Progress,
@@ -13,7 +13,7 @@ const ART_GRID: f32 = 16.0;
 const MARKER_INSET: Vec2 = vec2(5.0, 26.0);
 
 pub(super) fn install(game: &mut Game, bullets: u32) {
-    game.cosmetics().get_mut::<Layers>().sort_by_y(GROUND_LAYER, true);
+    game.cosmetics().get_mut::<DrawLayers>().sort_by_y(GROUND_LAYER, true);
     let mut camera = game.cosmetics().get_mut::<GameCamera>();
     (camera.view, camera.scaling, camera.half_life) = (uvec2(400, 225), Scaling::Expand, 0.12);
     // A cell is as large as the sprites need, whatever the level's own art has.

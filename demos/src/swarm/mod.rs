@@ -2,7 +2,7 @@
 
 pub mod workload;
 
-use quadrille::{Layers, Phase, Rng, Scaling, prelude::*};
+use quadrille::{DrawLayers, Phase, Rng, Scaling, prelude::*};
 use serde::{Deserialize, Serialize};
 use workload::{BodySpec, SIDE};
 
@@ -42,7 +42,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     game.add(art::atlas()?);
     let row = |y| (0..SIDE).map(|x| if map.is_solid(ivec2(x, y)) { '#' } else { '.' }).collect::<String>();
     let picture = Level::from_ascii(&(0..SIDE).map(row).collect::<Vec<_>>().join("\n"))?;
-    game.cosmetics().get_mut::<Layers>().set_scenery(picture.scenery().clone(), map);
+    game.cosmetics().get_mut::<DrawLayers>().set_scenery(picture.scenery().clone(), map);
     set_camera(&mut game.cosmetics().get_mut());
     game.on_pre(read_keys).always();
     let mut tick_seconds = 0.0;

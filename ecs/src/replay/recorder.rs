@@ -157,7 +157,7 @@ impl Recorder {
 
 fn encode(values: &[impl serde::Serialize]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    // Plain data always serialises.
+    // Plain data always serializes.
     values.iter().for_each(|value| drop(postcard::to_io(value, &mut bytes)));
     bytes
 }

@@ -32,7 +32,7 @@ pub(super) struct Hasher {
 
 impl Hasher {
     fn plain(&mut self, value: &impl Serialize) {
-        // The engine's own plain values always serialise.
+        // The engine's own plain values always serialize.
         let _ = postcard::to_io(value, &mut self.bytes);
         self.spill();
     }
@@ -40,7 +40,7 @@ impl Hasher {
     pub(super) fn registered(&mut self, entry: &Entry, value: &dyn Any) {
         if let Some(Err(cause)) = entry.encode.map(|encode| encode(value, &mut self.bytes)) {
             self.error =
-                Some(SnapshotError::Unserialisable { name: entry.name.clone(), cause: cause.to_string() });
+                Some(SnapshotError::Unserializable { name: entry.name.clone(), cause: cause.to_string() });
         }
         self.spill();
     }

@@ -30,9 +30,9 @@ pub enum SnapshotError {
     #[error("`{0}` is not registered: call `game.register::<{0}>()`")]
     Unregistered(String),
     /// A type's `Serialize` failed.
-    #[error("`{name}` cannot be serialised for a checksum: {cause}")]
+    #[error("`{name}` cannot be serialized for a checksum: {cause}")]
     #[non_exhaustive]
-    Unserialisable {
+    Unserializable {
         /// The type.
         name: String,
         /// What serde said.

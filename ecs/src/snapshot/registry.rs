@@ -14,7 +14,7 @@ use crate::{
 
 /// A type that can be part of a snapshot: `#[derive(Clone, Debug, Serialize)]` makes it one.
 ///
-/// Checksums hash what it serialises, so leave no field out that affects the game.
+/// Checksums hash what it serializes, so leave no field out that affects the game.
 #[diagnostic::on_unimplemented(note = "add `#[derive(Clone, Debug, serde::Serialize)]` to `{Self}`")]
 pub trait State: Component + Clone + Debug + Serialize {}
 

@@ -56,7 +56,7 @@ fn both_of_a_pair_can_be_changed_and_the_gone_are_skipped() {
     let fighter =
         |layer| (block(0.0, 0.0, 1.0, 1.0), Collider::on(layer).meets(CollisionLayers::ALL), Life::new(100));
     let [early, hero, late, gone] = [BLUE, RED, BLUE, BLUE].map(|layer| game.spawn(fighter(layer)));
-    game.on_fixed(move |tick| _ = tick.commands.destroy(gone)).in_stage(Stage::Late);
+    game.on_fixed(move |tick| tick.commands.destroy(gone)).in_stage(Stage::Late);
     game.on_fixed(|tick| {
         tick.resources.get::<Overlaps>().each::<&mut Life>(&mut tick.world, RED, BLUE, |hero, enemy| {
             hero.hit(1, None);
@@ -110,7 +110,7 @@ fn a_restored_game_answers_and_goes_on_as_the_first_did() {
     // Asks before the update and moves after it, so what the index holds is not what the world holds.
     game.on_fixed(|tick| {
         let found = tick.resources.get::<Overlaps>().nearest(Position::new(4.0, 4.0), 9.0, RED, |_| true);
-        found.into_iter().for_each(|found| _ = tick.commands.destroy(found));
+        found.into_iter().for_each(|found| tick.commands.destroy(found));
     });
     game.on_fixed(|tick| {
         for body in tick.world.query_mut::<&mut Body>() {

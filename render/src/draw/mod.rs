@@ -16,7 +16,7 @@ use quadrille_physics::TileMap;
 #[cfg(feature = "macroquad")]
 pub(crate) use sprites::art_of;
 
-use crate::{GameCamera, Layers};
+use crate::{DrawLayers, GameCamera};
 
 /// What a game shows in one frame: smoothed, culled and in order. The window draws it; a test can read it.
 ///
@@ -78,7 +78,7 @@ impl DrawList {
             [tiles, sprites, particles].into_iter().for_each(Vec::clear);
             [ids, ys].into_iter().for_each(Vec::clear);
         }
-        let Some(layers) = game.cosmetics().try_get::<Layers>() else { return };
+        let Some(layers) = game.cosmetics().try_get::<DrawLayers>() else { return };
         let view = Projection::of(&game.cosmetics().get::<GameCamera>());
         if let Some((scenery, depicted)) = &layers.scenery {
             let scenery = (**scenery).as_ref();

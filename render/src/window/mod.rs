@@ -26,8 +26,8 @@ pub use text::TextStyle;
 
 use self::{canvas::DrawHooks, gpu::Gpu, pump::Pump, text::Font};
 use crate::{
-    DeviceEvent, Devices, DrawList, GameCamera, Layers, Quad, Rgba, Scaling, TouchButton, Viewport, Visuals,
-    draw::Art,
+    DeviceEvent, Devices, DrawLayers, DrawList, GameCamera, Quad, Rgba, Scaling, TouchButton, Viewport,
+    Visuals, draw::Art,
 };
 
 /// [`Space::Window`] is at least this large.
@@ -100,7 +100,7 @@ fn fit_scenes(runner: &mut Runner) {
 }
 
 fn background(game: &Game) -> Option<Rgba> {
-    let layers = game.cosmetics().get::<Layers>();
+    let layers = game.cosmetics().get::<DrawLayers>();
     let of_level = layers.scenery.as_ref().and_then(|(scenery, _)| (**scenery).as_ref().background);
     game.cosmetics().get::<GameCamera>().background.map(|own| of_level.map_or(own, Rgba))
 }

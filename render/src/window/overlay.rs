@@ -33,6 +33,7 @@ pub(super) const ACCENT: u32 = 0xfa_cc_15;
 /// assert!(runner.clock().is_paused());
 /// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct DebugOverlay {
     /// Whether it is drawn. Its keys work either way.
     pub shown: bool,
