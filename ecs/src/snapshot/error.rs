@@ -58,7 +58,7 @@ impl fmt::Display for Origin {
         match self {
             Self::Spawn(bundle) => write!(f, "`game.spawn` of `{}`", short_name(bundle)),
             Self::System(name) => write!(f, "the system `{name}`"),
-            Self::Edit => f.write_str("a direct edit"),
+            Self::Edit => f.write_str("a direct edit or the start of the first level"),
             Self::Request => f.write_str("a request handler"),
             Self::DestroyHook => f.write_str("a destroy hook"),
         }
