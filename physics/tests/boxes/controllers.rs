@@ -198,3 +198,16 @@ fn a_top_speed_of_zero_stops_a_running_body() {
         assert_eq!(place(&game, hero).x, 5.0);
     }
 }
+
+#[test]
+fn a_platformer_jumps_by_the_action_that_it_is_given_and_by_no_other() {
+    let jumps_by = |button: Button| {
+        let mut game = Game::new(TileMap::new(10, 10).unwrap());
+        let legs = Platformer::default().jump_button(Button::Dash);
+        let hero = game.spawn((Body::at(Position::new(5.0, 10.0)), legs, Controller::player(0)));
+        game.inputs().set(0, Script::default().hold(5..20, Input::default().with(button, true)));
+        (0..15).for_each(|_| game.tick());
+        !game.world().get::<&Body>(hero).unwrap().on_ground()
+    };
+    assert_eq!([Button::Jump, Button::Dash].map(jumps_by), [false, true]);
+}
