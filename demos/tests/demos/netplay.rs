@@ -95,8 +95,9 @@ fn two_processes_play_2000_ticks_through_delay_and_loss_and_end_on_one_checksum(
     assert!(game.lost > game.delivered / 15, "{} lost of {}", game.lost, game.delivered);
     for end in &ends {
         assert_eq!((&end["tick"], &end["checksum"]), (&2000.into(), &ends[0]["checksum"]));
-        assert!(end["rollbacks"].as_u64().unwrap() > 20, "{end}");
     }
+    // Whichever runs ahead does the guessing, and the scheduler decides which that is.
+    assert!(ends.iter().map(|end| end["rollbacks"].as_u64().unwrap()).sum::<u64>() > 40, "{ends:?}");
     assert_eq!(summary(&run(["--headless", "--replay", path]))["checksum"], ends[0]["checksum"]);
 }
 
