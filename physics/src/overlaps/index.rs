@@ -97,7 +97,7 @@ impl Group {
 
     fn lay_out(&mut self, first_bucket: u32) {
         // An odd share of the width, or boxes at round distances would all fall into the same few buckets.
-        let bucket_width = self.size.x as u64 * 773 / 1024 + 1;
+        let bucket_width = self.size.x as u64 * 1613 / 1024 + 1;
         self.first_bucket = first_bucket;
         self.row_shift = (self.size.y as u64).next_power_of_two().ilog2();
         self.unit_turn = u64::MAX / (bucket_width * u64::from(self.buckets()));

@@ -90,11 +90,25 @@ fn within(index: &Index, group: &Group, sieve: &mut Sieve<'_>) {
     if group.search_cost(group.size).is_none() {
         return all.clone().for_each(|at| sieve.offer(at, [at + 1..all.end, 0..0]));
     }
+    // A copy, which the compiler can keep in registers.
+    let group = &group.clone();
     for (at, entry) in all.zip(index.entries_of(group)) {
         let (min, max, row) = (entry.bounds.min, entry.bounds.max, group.row(entry.bounds.min.y));
         let [ahead, past_seam] = index.stretch(group, row, min.x, max.x);
-        sieve.offer(at, [at + 1..ahead.end, past_seam]);
-        sieve.offer(at, index.stretch(group, row + 1, min.x - group.size.x, max.x));
+        let [below, below_past_seam] = index.stretch(group, row + 1, min.x - group.size.x, max.x);
+        let ahead = at + 1..ahead.end;
+        let [ahead_count, below_count] = [&ahead, &below].map(|run| run.end.wrapping_sub(run.start));
+        // Nearly every box has two short runs that cross no seam, and then takes one branch for both.
+        if (past_seam.end | below_past_seam.end == 0)
+            & (ahead_count | below_count < LANES)
+            & (sieve.len < BATCH - LANES)
+        {
+            sieve.list(at, ahead.start, ahead_count);
+            sieve.list(at, below.start, below_count);
+        } else {
+            sieve.offer(at, [ahead, past_seam]);
+            sieve.offer(at, [below, below_past_seam]);
+        }
     }
 }
 
@@ -130,12 +144,9 @@ impl Sieve<'_> {
             if self.len >= BATCH {
                 self.sift();
             }
-            // It writes a fixed number, and counts only those that the run has.
-            let (lanes, count) = (self.len..self.len + LANES, run.len().min(LANES));
-            self.candidates[0][lanes.clone()].fill(seeker as u32);
-            self.candidates[1][lanes]
-                .copy_from_slice(&std::array::from_fn::<_, LANES, _>(|lane| run.start as u32 + lane as u32));
-            (self.len, run.start) = (self.len + count, run.start + count);
+            let count = run.len().min(LANES);
+            self.list(seeker, run.start, count);
+            run.start += count;
             if run.is_empty() {
                 if rest.is_empty() {
                     return;
@@ -143,6 +154,16 @@ impl Sieve<'_> {
                 run = std::mem::take(&mut rest);
             }
         }
+    }
+
+    /// Takes a short run, with room for it. It writes a fixed number, and counts only those that the run has.
+    #[inline(always)]
+    fn list(&mut self, seeker: usize, first: usize, count: usize) {
+        let lanes = self.len % BATCH..self.len % BATCH + LANES;
+        self.candidates[0][lanes.clone()].fill(seeker as u32);
+        self.candidates[1][lanes]
+            .copy_from_slice(&std::array::from_fn::<_, LANES, _>(|lane| first as u32 + lane as u32));
+        self.len += count;
     }
 
     #[inline(never)]
