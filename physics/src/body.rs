@@ -351,7 +351,11 @@ impl Body {
     /// The side on which a wall stopped its last move: -1 for left, 1 for right.
     #[inline]
     pub fn on_wall(&self) -> Option<f32> {
-        self.has(flag::LEFT | flag::RIGHT).then_some(if self.has(flag::LEFT) { -1.0 } else { 1.0 })
+        if !self.has(flag::LEFT | flag::RIGHT) {
+            return None;
+        }
+        std::hint::cold_path();
+        Some(if self.has(flag::LEFT) { -1.0 } else { 1.0 })
     }
 
     /// Whether it is caught in something solid, with no room to move out.

@@ -145,6 +145,19 @@ impl Cooldowns {
         }
         self.now += 1;
     }
+
+    /// Advances many, with one branch for several.
+    pub(crate) fn advance_all(all: &mut [Self], rate: TickRate) {
+        let (groups, rest) = all.as_chunks_mut::<8>();
+        for group in groups {
+            if group.iter().fold(0, |bits, cooldowns| bits | cooldowns.now) < REBASE_AT {
+                group.iter_mut().for_each(|cooldowns| cooldowns.now += 1);
+            } else {
+                group.iter_mut().for_each(|cooldowns| cooldowns.advance(rate));
+            }
+        }
+        rest.iter_mut().for_each(|cooldowns| cooldowns.advance(rate));
+    }
 }
 
 impl<Time> Cooldowns<Time> {
@@ -165,7 +178,7 @@ impl<Time> Cooldowns<Time> {
         let (now, length) = (self.now, whole_units(seconds, self.rate));
         match self.slots.find_mut(Name::hashed(name)) {
             Some(slot) => {
-                slot.length = if slot.ended(now) { length | RESTARTED } else { length };
+                slot.length = length | (u32::from(slot.ended(now)) * RESTARTED);
                 slot.end = now + length;
             }
             None => self.add(name, length),
@@ -207,6 +220,7 @@ impl<Time> Cooldowns<Time> {
     pub fn has_else_set(&mut self, name: &str, seconds: f32) -> bool {
         let running = self.has(name);
         if !running {
+            std::hint::cold_path();
             self.set(name, seconds);
         }
         running
@@ -274,7 +288,7 @@ impl<Time> Cooldowns<Time> {
 impl Slot {
     #[inline(always)]
     fn ended(&self, now: u32) -> bool {
-        self.end == now || self.length == self.end.wrapping_sub(now) | RESTARTED && self.end > now
+        (self.end == now) | (self.length == self.end.wrapping_sub(now) | RESTARTED) & (self.end > now)
     }
 }
 

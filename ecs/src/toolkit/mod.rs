@@ -36,10 +36,10 @@ fn count_cooldowns(tick: &mut Tick) {
             if crate::threads::pay_for(column.len()) {
                 use rayon::prelude::*;
                 let (batches, rate) = (column.par_chunks_mut(crate::threads::BATCH), tick.rate);
-                batches.for_each(|batch| batch.iter_mut().for_each(|cooldowns| cooldowns.advance(rate)));
+                batches.for_each(|batch| Cooldowns::advance_all(batch, rate));
                 continue;
             }
-            column.iter_mut().for_each(|cooldowns| cooldowns.advance(tick.rate));
+            Cooldowns::advance_all(&mut column, tick.rate);
         }
     }
 }

@@ -34,8 +34,8 @@ pub(super) fn run<S: Simd>(
         for (moves, group) in moves.iter_mut().zip(&*groups) {
             moves.load(simd, group, dt);
         }
-        for moves in &mut moves[..groups.len()] {
-            moves.aim(layout);
+        for (moves, group) in moves.iter_mut().zip(&*groups) {
+            moves.aim(simd, group, layout);
         }
         if map.shaped_windows().is_some() || step.terrain.solids.is_some() {
             for (moves, group) in moves.iter_mut().zip(&*groups) {
@@ -52,7 +52,7 @@ pub(super) fn run<S: Simd>(
         }
         for (moves, group) in moves.iter().zip(groups) {
             simd.prefetch(std::ptr::from_ref(group).wrapping_add(BLOCK));
-            moves.land(simd, group, dt, plain);
+            moves.land(group, plain);
         }
     }
 }
@@ -139,27 +139,30 @@ impl<S: Simd> Moves<S> {
         }
     }
 
-    /// Works out each body's move.
+    /// Works out each body's move, and its velocities afterward if it hits nothing.
     #[inline(always)]
     fn load(&mut self, simd: S, group: &S::Group, dt: f32) {
-        self.position = load::<POSITION, S>(simd, group);
-        self.velocity = load::<VELOCITY, S>(simd, group);
         [self.flags, self.gravity, self.x.extent, self.y.extent] = load::<FLAGS_AND_EXTENT, S>(simd, group);
-        let ([speed_x, speed_y, bump_x, bump_y], pull) =
-            (self.velocity, self.gravity.float_times(0.5).float_times(dt));
+        let [speed_x, speed_y, bump_x, bump_y] = load::<VELOCITY, S>(simd, group);
+        let pull = self.gravity.float_times(0.5).float_times(dt);
         self.x.step = speed_x.float_plus(bump_x).float_times(dt * CELL as f32).round();
         self.y.step = speed_y.float_plus(bump_y).float_plus(pull).float_times(dt * CELL as f32).round();
+        let kept = load::<KEPT, S>(simd, group);
+        let falling = faded(speed_y, kept[1]).float_plus(self.gravity.float_times(dt));
+        self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
+        self.declined = unconverted(kept) | self.flags & (flag::POINT | flag::ON_SLOPE);
     }
 
     /// Finds the window that holds each box before and after.
     #[inline(always)]
-    fn aim(&mut self, layout: Layout) {
+    fn aim(&mut self, simd: S, group: &S::Group, layout: Layout) {
+        self.position = load::<POSITION, S>(simd, group);
         let ([cell_x, cell_y, ratio_x, ratio_y], flags) = (self.position, self.flags);
         let (corner_x, corner_y) = (self.x.aim(ratio_x), self.y.aim(ratio_y));
         let too_far = self.x.reach.shift_right(BITS + COLUMNS.ilog2())
             | self.y.reach.shift_right(BITS).exceeds(ROWS - 1);
         (self.window, self.window_shift) = locate(layout, cell_x + corner_x, cell_y + corner_y, flags);
-        self.declined = too_far | flags & (flag::POINT | flag::ON_SLOPE);
+        self.declined = self.declined | too_far;
     }
 
     /// Declines each body with one of these cells on its way, or as far below as it might follow a slope down.
@@ -182,7 +185,7 @@ impl<S: Simd> Moves<S> {
 
     /// Cuts each move short at a wall, along x and then along y, and writes the bodies back.
     #[inline(always)]
-    fn land(&self, simd: S, group: &mut S::Group, dt: f32, plain: &mut impl FnMut(&mut Body)) {
+    fn land(&self, group: &mut S::Group, plain: &mut impl FnMut(&mut Body)) {
         let (Self { x, y, .. }, window) = (self, self.window.shift_right(self.window_shift));
         let beside = window & rows(y.first, y.last);
         let inside = beside & columns(x.first, x.last);
@@ -197,29 +200,30 @@ impl<S: Simd> Moves<S> {
             (cell_x + to_x.shift_right_signed(BITS), cell_y + to_y.shift_right_signed(BITS));
         let position = [cell_x, cell_y, to_x & FRACTION, (to_y & FRACTION) + 1];
 
-        let (velocity, kept) = (self.velocity, load::<KEPT, S>(simd, group));
-        let falling = faded(velocity[1], kept[1]).float_plus(self.gravity.float_times(dt));
-        let velocity = [
-            faded(velocity[0], kept[0]) & free_x,
-            falling & free_y,
-            faded(velocity[2], kept[2]) & free_x,
-            faded(velocity[3], kept[3]) & free_y,
-        ];
+        let [speed_x, speed_y, bump_x, bump_y] = self.velocity;
+        let velocity = [speed_x & free_x, speed_y & free_y, bump_x & free_x, bump_y & free_y];
 
-        let declined = self.declined | inside | long_x | long_y | unconverted(kept);
+        let declined = self.declined | inside | long_x | long_y;
         write_back([position, velocity, [dx, dy, flags, self.gravity]], declined, group, plain);
     }
+}
+
+/// A window's cells in some columns, given as a nibble for each column that may hold the unit.
+#[inline(always)]
+fn by_column<S: Simd>(unit: Lanes<S>, [a, b, c, d]: [i32; 4]) -> Lanes<S> {
+    let table = [a * FIRST_COLUMN, b * FIRST_COLUMN, c * FIRST_COLUMN, d * FIRST_COLUMN];
+    Lanes { words: unit.simd.look_up(unit.shift_right(BITS).words, table), ..unit }
 }
 
 /// A window's cells from its first column through the one that holds this unit.
 #[inline(always)]
 fn columns_to<S: Simd>(last: Lanes<S>) -> Lanes<S> {
-    last.with(2 * FIRST_COLUMN).shift_left(last.shift_right(BITS) & 3) - FIRST_COLUMN
+    by_column(last, [0b0001, 0b0011, 0b0111, 0b1111])
 }
 
 #[inline(always)]
 fn columns<S: Simd>(first: Lanes<S>, last: Lanes<S>) -> Lanes<S> {
-    columns_to(last) + FIRST_COLUMN - first.with(FIRST_COLUMN).shift_left(first.shift_right(BITS) & 3)
+    by_column(first, [0b1111, 0b1110, 0b1100, 0b1000]) & columns_to(last)
 }
 
 #[inline(always)]

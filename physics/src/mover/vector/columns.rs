@@ -16,6 +16,8 @@ pub(crate) trait Columns: Copy {
     /// Four words of each body, from its word `AT` on.
     fn load<const AT: usize>(self, group: &Self::Group) -> [Self::Words; 4];
     fn store<const AT: usize>(self, columns: [Self::Words; 4], group: &mut Self::Group);
+    /// For each word, the entry that its low two bits name.
+    fn look_up(self, words: Self::Words, table: [i32; 4]) -> Self::Words;
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u8;
     /// Starts to bring a group into the cache. The address may be anything.
@@ -54,6 +56,11 @@ impl Columns for Portable {
     #[inline(always)]
     fn store<const AT: usize>(self, words: [i32; 4], [body]: &mut [Body; 1]) {
         write::<AT>(words, body);
+    }
+
+    #[inline(always)]
+    fn look_up(self, word: i32, table: [i32; 4]) -> i32 {
+        table[word as usize % 4]
     }
 
     #[inline(always)]
@@ -97,6 +104,11 @@ mod avx2 {
                 write::<AT>(cast(self.avx._mm256_castps256_ps128(pair)), &mut group[lane]);
                 write::<AT>(cast(self.avx._mm256_extractf128_ps::<1>(pair)), &mut group[lane + 4]);
             }
+        }
+
+        #[inline(always)]
+        fn look_up(self, words: __m256i, table: [i32; 4]) -> __m256i {
+            cast(self.avx._mm256_permutevar_ps(cast([table; 2]), words))
         }
 
         #[inline(always)]
