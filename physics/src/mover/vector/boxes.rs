@@ -18,6 +18,7 @@ const FRACTION: i32 = CELL as i32 - 1;
 /// The first column of every row of a window.
 const FIRST_COLUMN: i32 = 0x0111_1111;
 const BLOCK: usize = 4;
+const CACHE_BYTES: usize = 16 << 20;
 
 /// Each stage runs over a few groups before the next begins, so that their long chains of results overlap.
 #[inline(always)]
@@ -29,6 +30,8 @@ pub(super) fn run<S: Simd>(
 ) {
     let (map, dt) = (step.terrain.map, step.rate.dt());
     let (walls, layout) = (map.solid_windows().reader(), map.solid_windows().layout());
+    // Bodies that outgrow the cache come from further away, and must be asked for sooner.
+    let ahead = if size_of_val(groups) > CACHE_BYTES { 4 * BLOCK } else { BLOCK };
     let mut moves = [Moves::idle(simd); BLOCK];
     for groups in groups.chunks_mut(BLOCK) {
         for (moves, group) in moves.iter_mut().zip(&*groups) {
@@ -51,7 +54,7 @@ pub(super) fn run<S: Simd>(
             moves.window.each().iter_mut().for_each(|window| *window = walls(*window));
         }
         for (moves, group) in moves.iter().zip(groups) {
-            simd.prefetch(std::ptr::from_ref(group).wrapping_add(BLOCK));
+            simd.prefetch(std::ptr::from_ref(group).wrapping_add(ahead));
             moves.land(group, plain);
         }
     }
