@@ -1,6 +1,7 @@
 use std::{fmt, marker::PhantomData};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::{TickRate, rate::whole_units};
 use crate::{Cosmetic, Name};
@@ -46,8 +47,7 @@ impl Cosmetic for RealCooldowns {}
 /// (0..60).for_each(|_| game.tick());
 /// assert_eq!(game.world().len(), 1 + 10);
 /// ```
-#[derive(Clone, Serialize)]
-#[serde(bound = "")]
+#[derive(Clone)]
 pub struct Cooldowns<Time = GameTime> {
     slots: Slots,
     /// Slots hold their end, so a tick costs one increment however many there are.
@@ -56,7 +56,7 @@ pub struct Cooldowns<Time = GameTime> {
     time: PhantomData<Time>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 struct Slot {
     name: Name,
     end: u32,
@@ -66,7 +66,7 @@ struct Slot {
 const UNUSED: Slot = Slot { name: Name::hashed(""), end: 0, length: 0 };
 
 /// Eight bytes smaller than a `SmallVec` of the same capacity, as unused slots stand in for a length.
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 enum Slots {
     Inline([Slot; INLINE]),
     Heap(Vec<Slot>),
@@ -292,6 +292,16 @@ impl Slot {
     }
 }
 
+/// Only what a game can observe. Saved replays hold hashes of this, so the layout may change and this may not.
+impl<Time> Serialize for Cooldowns<Time> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let current = self.slots.all().iter().filter(|slot| slot.end >= self.now);
+        let observed = current
+            .map(|slot| (slot.name, slot.end - self.now, slot.length & !RESTARTED, slot.ended(self.now)));
+        (self.rate, observed.collect::<SmallVec<[_; INLINE]>>()).serialize(serializer)
+    }
+}
+
 impl<Time> fmt::Debug for Cooldowns<Time> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let running = self.slots.all().iter().filter(|slot| slot.end > self.now);
@@ -314,6 +324,18 @@ mod tests {
         cooldowns.advance(TickRate::HZ_60);
         cooldowns.set("last", 1.0);
         assert!(matches!(cooldowns.slots, Slots::Inline(_)) && size_of::<Cooldowns>() <= 48);
+    }
+
+    #[test]
+    fn the_checksum_s_bytes_hold_what_is_running_and_nothing_of_the_past() {
+        let bytes = |earlier: &[&str], seconds| {
+            let mut cooldowns = Cooldowns::default();
+            earlier.iter().for_each(|name| cooldowns.set(name, 1.0 / 60.0));
+            (0..=earlier.len()).for_each(|_| cooldowns.advance(TickRate::HZ_60));
+            postcard::to_stdvec(&cooldowns.with("dash", seconds)).unwrap()
+        };
+        assert_eq!(bytes(&[], 0.5), bytes(&["a", "b", "c", "d"], 0.5));
+        assert_ne!(bytes(&[], 0.5), bytes(&[], 0.6));
     }
 
     #[test]
