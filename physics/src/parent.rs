@@ -7,9 +7,6 @@ use crate::{
     position::{to_cells, vector_to_units},
 };
 
-/// Longer chains, and loops, are followed only this far.
-const MAX_DEPTH: u32 = 32;
-
 /// A component that makes a [`Body`] follow another instead of moving by itself, and be destroyed with it.
 /// It takes on its parent's velocity, and so keeps going when this is removed.
 ///
@@ -36,6 +33,9 @@ pub struct Parent {
 }
 
 impl Parent {
+    /// Longer chains of parents, and loops, are followed only this far.
+    pub const MAX_DEPTH: usize = 32;
+
     /// Follows `entity` from wherever the child is now.
     pub fn new(entity: Entity) -> Self {
         Self { entity, offset: None, followed: None, done: false }
@@ -71,11 +71,11 @@ pub(crate) fn follow(world: &mut World, children: &mut Vec<Entity>) {
         link.done = false;
         children.push(child);
     }
-    children.iter().for_each(|child| place(world, *child, MAX_DEPTH));
+    children.iter().for_each(|child| place(world, *child, Parent::MAX_DEPTH));
 }
 
 /// Places a child, after its own parent.
-fn place(world: &mut World, child: Entity, depth: u32) {
+fn place(world: &mut World, child: Entity, depth: usize) {
     let Ok((_, link)) = world.query_one_mut::<(&Body, &mut Parent)>(child) else { return };
     if depth == 0 || std::mem::replace(&mut link.done, true) {
         return;

@@ -8,7 +8,8 @@ mod walking;
 
 use std::rc::Rc;
 
-use hecs::Entity;
+use glam::Vec2;
+use hecs::{Entity, World};
 use quadrille_ecs::{Game, Name, Plugin, Stage, Tick};
 use quadrille_physics::{Body, Parent, TileMap};
 use serde::Serialize;
@@ -119,6 +120,7 @@ impl Levels {
             (current.level().clone(), current.fresh_map())
         };
         tick.resources.insert::<TileMap>(map);
+        let followers = followers(&tick.world);
         if let Arrival::Walked(shift) = arrival {
             for body in tick.world.query_mut::<&mut Body>().with::<&Carried>() {
                 body.teleport(body.position().to_dvec2() + shift);
@@ -145,6 +147,12 @@ impl Levels {
                 }
             }
         }
+        for (child, leader, offset) in followers {
+            let place = tick.world.query_one_mut::<&Body>(leader).map(|leader| leader.position() + offset);
+            if let (Ok(place), Ok(body)) = (place, tick.world.query_one_mut::<&mut Body>(child)) {
+                body.teleport(place);
+            }
+        }
         tick.apply_commands();
         self.entered.iter().for_each(|hook| hook(tick, &level));
         tick.events.send(LevelEntered { walked: matches!(arrival, Arrival::Walked(_)) });
@@ -159,6 +167,18 @@ impl Levels {
         });
         found.map(|(_, spawn)| spawn).or(self.others.as_ref().filter(|_| !object.name().is_empty()))
     }
+}
+
+/// Each child, its furthest ancestor, and the cells between them. Left to the next tick, it would be drawn in its old
+/// place for a frame.
+fn followers(world: &World) -> Vec<(Entity, Entity, Vec2)> {
+    let parent = |entity: &Entity| world.get::<&Parent>(*entity).ok().map(|parent| parent.entity());
+    let mut children = world.query::<(Entity, &Body)>().with::<&Parent>();
+    let followers = children.iter().filter_map(|(child, body)| {
+        let leader = std::iter::successors(parent(&child), parent).take(Parent::MAX_DEPTH).last()?;
+        Some((child, leader, body.position() - world.get::<&Body>(leader).ok()?.position()))
+    });
+    followers.collect()
 }
 
 impl Plugin for Levels {

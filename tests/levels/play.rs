@@ -202,7 +202,9 @@ fn children_share_their_parent_s_fate_when_the_level_changes() {
     let cart = game.spawn((body,));
     let lamp = game.spawn((body, Parent::new(cart)));
     game.edit(|tick| tick.resources.get_mut::<CurrentLevel>().go_to("East"));
-    (0..2).for_each(|_| game.tick());
+    game.tick();
+    assert_eq!(game.world().get::<&Body>(glint).unwrap().position(), Position::new(3.0, 4.0), "with no lag");
+    game.tick();
     assert_eq!(
         [sword, glint, cart, lamp].map(|entity| game.world().contains(entity)),
         [true, true, false, false]
