@@ -151,7 +151,7 @@ fn draw_objects(canvas: &mut Canvas<'_>) {
     let pixel = (canvas.camera().zoom * canvas.camera().grid).recip();
     for object in current.level().objects().iter().filter(|object| !object.name().is_empty()) {
         let (corner, size) = (object.top_left(), object.size().max(Vec2::splat(3.0 * pixel)));
-        let color = object.color().map_or(hud::ACCENT.into(), Rgba);
+        let color = object.color().unwrap_or(hud::ACCENT.into());
         for side in [vec2(size.x, pixel), vec2(pixel, size.y)] {
             canvas.rectangle(corner, side, color);
             canvas.rectangle(corner + size - side, side, color);

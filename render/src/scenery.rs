@@ -5,7 +5,7 @@ mod chunks;
 use glam::{UVec2, Vec2};
 
 use self::chunks::Chunks;
-use crate::Picture;
+use crate::{Picture, Rgba};
 
 /// A level's pictures, and the layers of tiles cut from them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,8 +17,8 @@ pub struct Scenery {
     pub art: Vec<TileArt>,
     /// From back to front.
     pub layers: Vec<TileLayer>,
-    /// The RGBA color behind every layer.
-    pub background: Option<[u8; 4]>,
+    /// The color behind every layer.
+    pub background: Option<Rgba>,
 }
 
 /// What a tile is filled with.
@@ -34,8 +34,8 @@ pub enum Paint {
         /// The rectangle's width and height.
         size: UVec2,
     },
-    /// One RGBA color.
-    Color([u8; 4]),
+    /// One color.
+    Color(Rgba),
 }
 
 /// One kind of tile, shared by every place where it appears.
@@ -106,7 +106,7 @@ impl PlacedTile {
 ///
 /// ```
 /// # use {glam::vec2, quadrille_render::*};
-/// let art = [TileArt::new(Paint::Color([255; 4]), vec2(16.0, 16.0))];
+/// let art = [TileArt::new(Paint::Color(Rgba::WHITE), vec2(16.0, 16.0))];
 /// let row = (0..1000).map(|x| PlacedTile::new(vec2(x as f32 * 16.0, 0.0), 0));
 /// let layer = TileLayer::new("floor", row.collect(), &art);
 /// let mut found = Vec::new();
@@ -119,8 +119,8 @@ pub struct TileLayer {
     pub name: String,
     /// Whether to leave it undrawn.
     pub hidden: bool,
-    /// Multiplies every tile's RGBA; the last byte is the layer's opacity.
-    pub tint: [u8; 4],
+    /// Multiplies every tile's colors, and holds the layer's opacity.
+    pub tint: Rgba,
     /// Moves every tile.
     pub offset: Vec2,
     /// How fast it scrolls: 1 is with the level, and 0 is not at all.
@@ -138,7 +138,7 @@ impl TileLayer {
         Self {
             name,
             hidden: false,
-            tint: [255; 4],
+            tint: Rgba::WHITE,
             offset: Vec2::ZERO,
             parallax: Vec2::ONE,
             depth: 0,
@@ -174,7 +174,7 @@ mod tests {
     use super::*;
 
     fn grey(value: u8) -> Paint {
-        Paint::Color([value; 4])
+        Paint::Color(Rgba([value; 4]))
     }
 
     #[test]

@@ -1,6 +1,7 @@
 use std::ops::Index;
 
 use glam::Vec2;
+use quadrille_render::Rgba;
 
 /// A value that the designer gave to an object or a level.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +21,8 @@ pub enum Field {
     Enum(String),
     /// A path with forward slashes, from the project's folder.
     File(String),
-    /// RGBA.
-    Color([u8; 4]),
+    /// A color.
+    Color(Rgba),
     /// A place in the level, in cells. For a grid point, it is that cell's center.
     Point(Vec2),
     /// A tile, as an index into the level's [`Scenery::art`](quadrille_render::Scenery::art).
@@ -60,6 +61,11 @@ impl Field {
     /// The value of a `Text`, an `Enum` or a `File`.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) | Self::Enum(text) | Self::File(text) = self { Some(text) } else { None }
+    }
+
+    /// The value of a `Color`.
+    pub fn as_color(&self) -> Option<Rgba> {
+        if let Self::Color(color) = *self { Some(color) } else { None }
     }
 
     /// The value of a `Point`.

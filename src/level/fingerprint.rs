@@ -94,7 +94,7 @@ impl Hash {
             Field::Text(text) => self.text("text").text(text),
             Field::Enum(text) => self.text("enum").text(text),
             Field::File(text) => self.text("file").text(text),
-            Field::Color(rgba) => self.text("color").ints(*rgba),
+            Field::Color(rgba) => self.text("color").ints(rgba.0),
             Field::Point(point) => self.text("point").point(*point),
             Field::Art(_) => self.text("art"),
             Field::Reference { level, object } => self.text("reference").text(level).text(object),

@@ -1,5 +1,5 @@
 use glam::Vec2;
-use quadrille_render::PlacedTile;
+use quadrille_render::{PlacedTile, Rgba};
 
 use super::Fields;
 
@@ -19,7 +19,7 @@ pub struct Object {
     pub(super) rotation: f32,
     pub(super) points: Vec<Vec2>,
     pub(super) fields: Fields,
-    pub(super) color: Option<[u8; 4]>,
+    pub(super) color: Option<Rgba>,
     pub(super) art: Vec<PlacedTile>,
     /// The layer and the tile by which the scenery shows it.
     pub(crate) in_scenery: Option<(usize, u32)>,
@@ -96,8 +96,8 @@ impl Object {
         &self.fields
     }
 
-    /// Its RGBA color in the editor.
-    pub fn color(&self) -> Option<[u8; 4]> {
+    /// Its color in the editor.
+    pub fn color(&self) -> Option<Rgba> {
         self.color
     }
 

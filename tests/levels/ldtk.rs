@@ -78,7 +78,7 @@ fn fields_keep_their_types() {
         ("speed", Field::Float(2.0)),
         ("armed", Field::Bool(true)),
         ("motto", Field::Text("Été\nau château".into())),
-        ("cape", Field::Color([255, 128, 0, 255])),
+        ("cape", Field::Color(0xff8000.into())),
         ("class", Field::Enum("Thief".into())),
         ("route", Field::Array(vec![Field::Point(vec2(1.5, 2.5)), Field::Null])),
         ("home", Field::Reference { level: "hall-id".into(), object: "door-id".into() }),
@@ -95,8 +95,9 @@ fn fields_keep_their_types() {
     );
     assert_eq!(
         (player.layer(), &*player.tags()[0], player.color()),
-        ("Things", "actor", Some([0, 255, 0, 255]))
+        ("Things", "actor", Some(0x00ff00.into()))
     );
+    assert_eq!(player.fields()["cape"].as_color(), Some(0xff8000.into()));
     assert_eq!(hall.fields()["dark"].as_bool(), Some(false));
 }
 
@@ -110,11 +111,11 @@ fn layers_keep_their_order_and_looks() {
         order,
         [("Background image", -5, false), ("Hills", -2, true), ("Ground", -1, false), ("Vines", 1, false)]
     );
-    assert_eq!(scenery.background, Some([16, 32, 48, 255]));
+    assert_eq!(scenery.background, Some(0x102030.into()));
     let [sky, hills, _, vines] = &scenery.layers[..] else { panic!() };
     assert_eq!(rectangles(hall, sky.tiles()), [([10, 0, 20, 20], [0.0, 0.0, 64.0, 64.0])]);
     assert_eq!([hills.shift(vec2(32.0, 32.0)), hills.shift(vec2(40.0, 40.0))], [Vec2::ZERO, vec2(4.0, 2.0)]);
-    assert_eq!((vines.offset, vines.tint[3]), (vec2(3.0, -2.0), 128));
+    assert_eq!((vines.offset, vines.tint.0[3]), (vec2(3.0, -2.0), 128));
     let cell = [0.0, 0.0, 16.0, 16.0];
     assert_eq!(rectangles(hall, vines.tiles()), [([19, 1, 16, 16], cell), ([1, 19, 16, 16], cell)]);
     let looks: Vec<_> = vines.tiles().iter().map(|tile| (tile.flip_x, tile.flip_y, tile.opacity)).collect();
@@ -135,7 +136,7 @@ fn a_bare_int_grid_draws_its_colors() {
     let tile = scenery.layers[0].tiles()[1];
     assert_eq!(
         (tile.position, scenery.art[tile.art as usize].paint),
-        (vec2(16.0, 0.0), Paint::Color([32, 96, 255, 255]))
+        (vec2(16.0, 0.0), Paint::Color(0x2060ff.into()))
     );
 }
 

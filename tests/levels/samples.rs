@@ -127,8 +127,10 @@ mod pixels {
         // Tiled's picture has room for the layers' offsets.
         let layers = level.scenery().layers.iter().filter(|layer| layer.parallax == Vec2::ONE);
         let margin = layers.fold(Vec2::ZERO, |margin, layer| margin.max(-layer.offset)).ceil().as_uvec2();
-        let (size, behind) =
-            (level.pixel_size(), level.scenery().background.unwrap_or(BACKGROUND).map(f32::from));
+        let (size, behind) = (
+            level.pixel_size(),
+            level.scenery().background.map_or(BACKGROUND, |color| color.0).map(f32::from),
+        );
         let same = |our: UVec2, their: UVec2| {
             let (ours, theirs) = (pixel(ours, our + (WINDOW - size) / 2), pixel(theirs, their + margin));
             (0..3).all(|at| {

@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write};
 use glam::{Vec2, ivec2, uvec2, vec2};
-use quadrille::{Embedded, Field, Level, LevelError, Paint, Project, Shape, Tile, TileRules};
+use quadrille::{Embedded, Field, Level, LevelError, Paint, Project, Rgba, Shape, Tile, TileRules};
 
 use crate::support::drawn;
 
@@ -225,7 +225,7 @@ fn objects_have_what_their_templates_and_tiles_give() {
     assert!(chest.fields().iter().map(|field| field.1).eq(&fields), "{:?}", chest.fields());
     assert_eq!(yard.object("patrol").unwrap().points(), [vec2(1.0, 2.0), vec2(3.0, 1.5)]);
     let fields =
-        [Field::Color([16, 32, 48, 128]), Field::Text("Dig & delve\ncafé".into()), Field::Float(0.1)];
+        [Field::Color(Rgba([16, 32, 48, 128])), Field::Text("Dig & delve\ncafé".into()), Field::Float(0.1)];
     assert!(yard.fields().iter().map(|field| field.1).eq(&fields), "{:?}", yard.fields());
 }
 
@@ -249,7 +249,7 @@ fn layers_take_on_their_groups() {
     let project = edited(r#"name="Front""#, r#"name="Front" visible="0" parallaxx="0.5""#).unwrap();
     let layers = &project.first().scenery().layers;
     let trees = &layers[2];
-    assert_eq!((trees.hidden, trees.tint), (true, [255, 192, 128, 128]));
+    assert_eq!((trees.hidden, trees.tint.0), (true, [255, 192, 128, 128]));
     assert_eq!((trees.offset, trees.parallax), (vec2(3.0, -1.0), vec2(0.5, 1.0)));
     assert!(layers.iter().map(|layer| layer.depth).eq([-3, -2, -1, 0, 1]));
 }

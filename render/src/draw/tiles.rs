@@ -30,9 +30,9 @@ impl DrawList {
             for at in self.found.iter().filter(shown) {
                 let tile = &layer.tiles()[*at as usize];
                 let Some(kind) = scenery.art.get(tile.art as usize) else { continue };
-                let tint = Rgba(layer.tint).times(Rgba([255, 255, 255, tile.opacity]));
+                let tint = layer.tint.times(Rgba([255, 255, 255, tile.opacity]));
                 let look = match kind.paint_at(seconds) {
-                    Paint::Color(color) => Some((Art::default(), tint.times(Rgba(color)))),
+                    Paint::Color(color) => Some((Art::default(), tint.times(color))),
                     Paint::Picture { index, corner, size } => {
                         let picture = scenery.pictures.get(index as usize).and_then(Option::as_ref);
                         picture

@@ -102,7 +102,7 @@ fn fit_scenes(runner: &mut Runner) {
 fn background(game: &Game) -> Option<Rgba> {
     let layers = game.cosmetics().get::<DrawLayers>();
     let of_level = layers.scenery.as_ref().and_then(|(scenery, _)| (**scenery).as_ref().background);
-    game.cosmetics().get::<GameCamera>().background.map(|own| of_level.map_or(own, Rgba))
+    game.cosmetics().get::<GameCamera>().background.map(|own| of_level.unwrap_or(own))
 }
 
 impl Renderer {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::{UVec2, Vec2};
-use quadrille_render::{Paint, Picture, PlacedTile, Scenery, TileArt, TileLayer};
+use quadrille_render::{Paint, Picture, PlacedTile, Rgba, Scenery, TileArt, TileLayer};
 
 use super::{Block, GRID};
 
@@ -30,8 +30,12 @@ const TILES: u32 = 22;
 static PICTURE: LazyLock<Option<Picture>> = LazyLock::new(|| {
     let width = TILES * GRID;
     let pixels = (0..width * GRID).map(|at| pixel(at % width / GRID, at % GRID, at / width));
-    Picture::from_rgba(width, GRID, pixels.flat_map(|rgb| rgb.map_or([0; 4], opaque)).collect::<Vec<_>>())
-        .ok()
+    Picture::from_rgba(
+        width,
+        GRID,
+        pixels.flat_map(|rgb| rgb.map_or(Rgba::CLEAR, Rgba::from).0).collect::<Vec<_>>(),
+    )
+    .ok()
 });
 
 pub(super) fn scenery(blocks: &[Block], width: usize) -> Scenery {
@@ -44,7 +48,7 @@ pub(super) fn scenery(blocks: &[Block], width: usize) -> Scenery {
         (0..blocks.len()).filter_map(|at| Some(PlacedTile::new(place(at), tile_at(blocks, width, at)?)));
 
     let mut scenery = Scenery::default();
-    scenery.background = Some(opaque(NIGHT));
+    scenery.background = Some(NIGHT.into());
     scenery.pictures = vec![PICTURE.clone()];
     scenery.art = (0..TILES).map(art).collect();
     let mut layer = TileLayer::new("Tiles", tiles.collect(), &scenery.art);
@@ -122,8 +126,4 @@ fn ground(x: u32, y: u32, depth: u32) -> u32 {
         _ if y.is_multiple_of(8) => STONE[0],
         _ => STONE[1 + course as usize],
     }
-}
-
-fn opaque(rgb: u32) -> [u8; 4] {
-    (rgb << 8 | 0xff).to_be_bytes()
 }

@@ -1,6 +1,7 @@
 //! The parts of LDtk's JSON that a running game needs. What came after 0.9.3 is optional.
 
 use glam::{IVec2, UVec2, Vec2};
+use quadrille_render::Rgba;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -247,10 +248,10 @@ pub(super) struct Reference {
     pub level_iid: String,
 }
 
-/// `#rrggbb`, as RGBA.
+/// `#rrggbb`.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Color(pub [u8; 4]);
+pub(super) struct Color(pub Rgba);
 
 impl TryFrom<String> for Color {
     type Error = String;
@@ -258,7 +259,6 @@ impl TryFrom<String> for Color {
     fn try_from(text: String) -> Result<Self, String> {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
         let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        rgb.map(|rgb| Self((rgb << 8 | 0xff).to_be_bytes()))
-            .ok_or_else(|| format!("{text:?} is not a #rrggbb color"))
+        rgb.map(|rgb| Self(rgb.into())).ok_or_else(|| format!("{text:?} is not a #rrggbb color"))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{UVec2, Vec2};
-use quadrille_render::{Paint, PlacedTile, TileLayer};
+use quadrille_render::{Paint, PlacedTile, Rgba, TileLayer};
 
 use super::{Builder, defined, json, opacity_byte};
 use crate::level::{
@@ -14,7 +14,7 @@ use crate::level::{
 };
 
 /// For a value whose definition was deleted.
-const GREY: [u8; 4] = [128, 128, 128, 255];
+const GREY: Rgba = Rgba([128, 128, 128, 255]);
 
 /// The IntGrid layers that are named for collision, or all of them if none is.
 fn makes_walls(layer: &json::Layer, all: &[json::Layer]) -> bool {
@@ -80,7 +80,7 @@ impl Builder<'_, '_> {
 
         let mut drawn = TileLayer::new(&layer.name, tiles, &self.art.scenery.art);
         drawn.hidden = layer.visible == Some(false);
-        drawn.tint[3] = opacity_byte(layer.opacity);
+        drawn.tint.0[3] = opacity_byte(layer.opacity);
         drawn.depth = depth;
         drawn.parallax = Vec2::ONE - factor;
         // The editor lines an unscaled layer up with the level when the view is on the level's center.

@@ -13,7 +13,7 @@ mod xml;
 use std::{collections::BTreeMap, rc::Rc};
 
 use glam::{UVec2, Vec2, Vec4};
-use quadrille_render::{PlacedTile, TileLayer};
+use quadrille_render::{PlacedTile, Rgba, TileLayer};
 
 use self::{data::Area, node::Node, objects::Template, tilesets::Tilesets};
 use super::{
@@ -120,7 +120,7 @@ fn flatten<'a>(group: Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()> {
 }
 
 fn within<'a>(group: Layer<'a>, node: &'a Node) -> Result<Layer<'a>> {
-    let tint = Vec4::from(node.color("tintcolor")?.unwrap_or([255; 4]).map(f32::from)) / 255.0;
+    let tint = Vec4::from(node.color("tintcolor")?.unwrap_or(Rgba::WHITE).0.map(f32::from)) / 255.0;
     let parallax = group.parallax * node.pair(["parallaxx", "parallaxy"], Vec2::ONE)?;
     Ok(Layer {
         node,
@@ -177,7 +177,7 @@ impl Builder<'_, '_> {
     fn add_scenery(&mut self, layer: &Layer, tiles: Vec<PlacedTile>) -> Result<()> {
         let mut drawn = TileLayer::new(layer.name(), tiles, &self.art.scenery.art);
         (drawn.hidden, drawn.tint, drawn.parallax) =
-            (layer.hidden, layer.tint.to_array().map(opacity_byte), layer.parallax);
+            (layer.hidden, Rgba(layer.tint.to_array().map(opacity_byte)), layer.parallax);
         drawn.offset = self.drawn_offset(layer)?;
         self.art.scenery.layers.push(drawn);
         Ok(())

@@ -3,6 +3,7 @@
 use std::{fmt::Display, str::FromStr};
 
 use glam::Vec2;
+use quadrille_render::Rgba;
 
 use super::{json, xml};
 use crate::level::{
@@ -120,13 +121,13 @@ impl Node {
         self.text(name).split_whitespace().map(point).collect()
     }
 
-    /// RGBA, from `#aarrggbb` or `#rrggbb`.
-    pub(super) fn color(&self, name: &str) -> Result<Option<[u8; 4]>> {
+    /// From `#aarrggbb` or `#rrggbb`.
+    pub(super) fn color(&self, name: &str) -> Result<Option<Rgba>> {
         let digits = self.text(name).trim().trim_start_matches('#');
         match (digits.len(), u32::from_str_radix(digits, 16)) {
             (0, _) => Ok(None),
-            (6, Ok(rgb)) => Ok(Some((rgb << 8 | 255).to_be_bytes())),
-            (8, Ok(argb)) => Ok(Some(argb.rotate_left(8).to_be_bytes())),
+            (6, Ok(rgb)) => Ok(Some(rgb.into())),
+            (8, Ok(argb)) => Ok(Some(Rgba(argb.rotate_left(8).to_be_bytes()))),
             _ => fail!("its {name} of {:?} is not a #rrggbb or #aarrggbb color", self.text(name)),
         }
     }

@@ -123,7 +123,7 @@ impl Builder<'_, '_> {
     ///
     /// With neither the pixels nor a stored size, it is as large as an image can be.
     pub(super) fn image(&mut self, node: &Node, file: &str) -> Result<Source> {
-        let key = (beside(file, node.text("image")), node.color("transparentcolor")?);
+        let key = (beside(file, node.text("image")), node.color("transparentcolor")?.map(|color| color.0));
         if let Some(&source) = self.tilesets.images.get(&key) {
             return Ok(source);
         }
