@@ -20,16 +20,19 @@ pub enum InstructionSet {
     Portable,
     /// Eight at a time, with AVX2.
     Avx2,
+    /// Sixteen at a time, with AVX-512.
+    Avx512,
 }
 
 impl InstructionSet {
     /// Those that this processor can run, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        let has_avx2 = pulp::x86::V3::is_available();
+        let (has_avx2, has_avx512) = (pulp::x86::V3::is_available(), pulp::x86::V4::is_available());
         #[cfg(not(target_arch = "x86_64"))]
-        let has_avx2 = false;
-        [Self::Scalar, Self::Portable].into_iter().chain(has_avx2.then_some(Self::Avx2))
+        let (has_avx2, has_avx512) = (false, false);
+        let vectors = has_avx2.then_some(Self::Avx2).into_iter().chain(has_avx512.then_some(Self::Avx512));
+        [Self::Scalar, Self::Portable].into_iter().chain(vectors)
     }
 
     /// As [`run`](Self::run), on every thread if there are enough bodies.
@@ -55,6 +58,12 @@ impl InstructionSet {
                 simd.vectorize(Groups { simd, groups, step, plain: &mut plain });
                 any_crushed |= Self::Portable.run(rest, step);
             }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 if let Some(simd) = pulp::x86::V4::try_new() => {
+                let (groups, rest) = bodies.as_chunks_mut();
+                simd.vectorize(Groups { simd, groups, step, plain: &mut plain });
+                any_crushed |= Self::Avx2.run(rest, step);
+            }
             _ => vector::run(Portable, bodies.as_chunks_mut().0, step, &mut plain),
         }
         any_crushed
@@ -63,15 +72,15 @@ impl InstructionSet {
 
 /// A closure in all but name: a real one is not sure to be inlined into the code that enables the instructions.
 #[cfg(target_arch = "x86_64")]
-struct Groups<'a, F> {
-    simd: pulp::x86::V3,
-    groups: &'a mut [[Body; 8]],
+struct Groups<'a, S: vector::Simd, F> {
+    simd: S,
+    groups: &'a mut [S::Group],
     step: &'a Step<'a>,
     plain: &'a mut F,
 }
 
 #[cfg(target_arch = "x86_64")]
-impl<F: FnMut(&mut Body)> pulp::NullaryFnOnce for Groups<'_, F> {
+impl<S: vector::Simd, F: FnMut(&mut Body)> pulp::NullaryFnOnce for Groups<'_, S, F> {
     type Output = ();
 
     #[inline(always)]

@@ -69,7 +69,8 @@ fn random_game(seed: u64, letters: &str, solids: u32, mover: Mover) -> Game {
     }
     let rate = TickRate::new(*rng.pick(&[30, 60, 60, 144]).unwrap()).unwrap();
     let mut game = Game::builder().seed(seed).rate(rate).build((mover, map));
-    for _ in 0..130 {
+    // Groups of 16, then one of 8, then single bodies.
+    for _ in 0..8 * 16 + 8 + 3 {
         game.spawn((random_body(rng),));
     }
     if letters != "#" {

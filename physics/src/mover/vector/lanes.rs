@@ -29,9 +29,9 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
-/// Declares each operation once: its name, what it does to a word, and the AVX2 that does it to eight.
+/// Declares each operation once: its name, what it does to a word, and the AVX2 and AVX-512 that do it to 8 and 16.
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident($($word:ident),+) $portable:expr, |$v3:ident| $avx2:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident($($word:ident),+) $portable:expr, |$simd:ident| $avx2:expr, $avx512:expr;)*) => {
         /// The instructions behind [`Lanes`].
         pub(crate) trait Simd: Columns {
             $(fn $name(self, $($word: Self::Words),+) -> Self::Words;)*
@@ -46,16 +46,24 @@ macro_rules! operations {
 
         #[cfg(target_arch = "x86_64")]
         impl Simd for pulp::x86::V3 {
-            $(#[inline(always)]
-            fn $name(self, $($word: Self::Words),+) -> Self::Words {
-                let $v3 = self;
-                $(let $word = bytemuck::cast($word);)+
-                bytemuck::cast($avx2)
-            })*
+            $(operations!(@vector $name $($word)+, $simd $avx2);)*
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        impl Simd for pulp::x86::V4 {
+            $(operations!(@vector $name $($word)+, $simd $avx512);)*
         }
 
         impl<S: Simd> Lanes<S> {
             $(operations!(@method $(#[$doc])* $name $($word)+);)*
+        }
+    };
+    (@vector $name:ident $($word:ident)+, $simd:ident $instructions:expr) => {
+        #[inline(always)]
+        fn $name(self, $($word: Self::Words),+) -> Self::Words {
+            let $simd = self;
+            $(let $word = bytemuck::cast($word);)+
+            bytemuck::cast($instructions)
         }
     };
     (@method $(#[$doc:meta])* $name:ident $first:ident $($word:ident)*) => {
@@ -68,32 +76,53 @@ macro_rules! operations {
 }
 
 operations! {
-    plus(a, b) a.wrapping_add(b), |v| v.avx2._mm256_add_epi32(a, b);
-    minus(a, b) a.wrapping_sub(b), |v| v.avx2._mm256_sub_epi32(a, b);
-    times(a, b) a.wrapping_mul(b), |v| v.avx2._mm256_mullo_epi32(a, b);
-    and(a, b) a & b, |v| v.avx2._mm256_and_si256(a, b);
-    or(a, b) a | b, |v| v.avx2._mm256_or_si256(a, b);
+    plus(a, b) a.wrapping_add(b),
+        |v| v.avx2._mm256_add_epi32(a, b), v.avx512f._mm512_add_epi32(a, b);
+    minus(a, b) a.wrapping_sub(b),
+        |v| v.avx2._mm256_sub_epi32(a, b), v.avx512f._mm512_sub_epi32(a, b);
+    times(a, b) a.wrapping_mul(b),
+        |v| v.avx2._mm256_mullo_epi32(a, b), v.avx512f._mm512_mullo_epi32(a, b);
+    and(a, b) a & b,
+        |v| v.avx2._mm256_and_si256(a, b), v.avx512f._mm512_and_si512(a, b);
+    or(a, b) a | b,
+        |v| v.avx2._mm256_or_si256(a, b), v.avx512f._mm512_or_si512(a, b);
     /// Its bits that `b` lacks.
-    without(a, b) a & !b, |v| v.avx2._mm256_andnot_si256(b, a);
-    min(a, b) a.min(b), |v| v.avx2._mm256_min_epi32(a, b);
-    max(a, b) a.max(b), |v| v.avx2._mm256_max_epi32(a, b);
+    without(a, b) a & !b,
+        |v| v.avx2._mm256_andnot_si256(b, a), v.avx512f._mm512_andnot_si512(b, a);
+    min(a, b) a.min(b),
+        |v| v.avx2._mm256_min_epi32(a, b), v.avx512f._mm512_min_epi32(a, b);
+    max(a, b) a.max(b),
+        |v| v.avx2._mm256_max_epi32(a, b), v.avx512f._mm512_max_epi32(a, b);
     /// A shift of 32 or more gives 0.
-    shift_left(a, b) a.unbounded_shl(b as u32), |v| v.avx2._mm256_sllv_epi32(a, b);
+    shift_left(a, b) a.unbounded_shl(b as u32),
+        |v| v.avx2._mm256_sllv_epi32(a, b), v.avx512f._mm512_sllv_epi32(a, b);
     /// Unsigned. A shift of 32 or more gives 0.
-    shift_right(a, b) (a as u32).unbounded_shr(b as u32) as i32, |v| v.avx2._mm256_srlv_epi32(a, b);
-    shift_right_signed(a, b) a.unbounded_shr(b as u32), |v| v.avx2._mm256_srav_epi32(a, b);
+    shift_right(a, b) (a as u32).unbounded_shr(b as u32) as i32,
+        |v| v.avx2._mm256_srlv_epi32(a, b), v.avx512f._mm512_srlv_epi32(a, b);
+    shift_right_signed(a, b) a.unbounded_shr(b as u32),
+        |v| v.avx2._mm256_srav_epi32(a, b), v.avx512f._mm512_srav_epi32(a, b);
     /// All ones where true, as with each comparison.
-    equals(a, b) -i32::from(a == b), |v| v.avx2._mm256_cmpeq_epi32(a, b);
-    exceeds(a, b) -i32::from(a > b), |v| v.avx2._mm256_cmpgt_epi32(a, b);
+    equals(a, b) -i32::from(a == b),
+        |v| v.avx2._mm256_cmpeq_epi32(a, b), v.avx512dq._mm512_movm_epi32(v.avx512f._mm512_cmpeq_epi32_mask(a, b));
+    exceeds(a, b) -i32::from(a > b),
+        |v| v.avx2._mm256_cmpgt_epi32(a, b), v.avx512dq._mm512_movm_epi32(v.avx512f._mm512_cmpgt_epi32_mask(a, b));
     /// `a` where it is negative, and `b` elsewhere.
-    choose(test, a, b) std::hint::select_unpredictable(test < 0, a, b), |v| v.avx._mm256_blendv_ps(b, a, test);
-    float_plus(a, b) (float(a) + float(b)).to_bits() as i32, |v| v.avx._mm256_add_ps(a, b);
-    float_times(a, b) (float(a) * float(b)).to_bits() as i32, |v| v.avx._mm256_mul_ps(a, b);
-    float_over(a, b) (float(a) / float(b)).to_bits() as i32, |v| v.avx._mm256_div_ps(a, b);
-    as_float(a) (a as f32).to_bits() as i32, |v| v.avx._mm256_cvtepi32_ps(a);
-    float_is_below(a, b) -i32::from(float(a) < float(b)), |v| v.avx._mm256_cmp_ps::<LESS>(a, b);
+    choose(test, a, b) std::hint::select_unpredictable(test < 0, a, b),
+        |v| v.avx._mm256_blendv_ps(b, a, test),
+        v.avx512f._mm512_mask_blend_epi32(v.avx512dq._mm512_movepi32_mask(test), b, a);
+    float_plus(a, b) (float(a) + float(b)).to_bits() as i32,
+        |v| v.avx._mm256_add_ps(a, b), v.avx512f._mm512_add_ps(a, b);
+    float_times(a, b) (float(a) * float(b)).to_bits() as i32,
+        |v| v.avx._mm256_mul_ps(a, b), v.avx512f._mm512_mul_ps(a, b);
+    float_over(a, b) (float(a) / float(b)).to_bits() as i32,
+        |v| v.avx._mm256_div_ps(a, b), v.avx512f._mm512_div_ps(a, b);
+    as_float(a) (a as f32).to_bits() as i32,
+        |v| v.avx._mm256_cvtepi32_ps(a), v.avx512f._mm512_cvtepi32_ps(a);
+    float_is_below(a, b) -i32::from(float(a) < float(b)),
+        |v| v.avx._mm256_cmp_ps::<LESS>(a, b), v.avx512dq._mm512_movm_epi32(v.avx512f._mm512_cmp_ps_mask::<LESS>(a, b));
     /// To the nearest, ties to even. NaN and what is out of range give a number far from 0.
-    round(a) round_to_word(float(a)), |v| v.avx._mm256_cvtps_epi32(a);
+    round(a) round_to_word(float(a)),
+        |v| v.avx._mm256_cvtps_epi32(a), v.avx512f._mm512_cvtps_epi32(a);
 }
 
 #[inline(always)]

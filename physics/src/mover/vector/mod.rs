@@ -5,13 +5,18 @@
 //!
 //! Everything is inlined, and closures hold no vector work: only inlined code gets the enabled instructions.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod boxes;
 mod columns;
 mod lanes;
 mod points;
 
 pub(super) use columns::Portable;
-use lanes::{Lanes, Simd};
+use lanes::Lanes;
+pub(super) use lanes::Simd;
 
 use super::Step;
 use crate::{
