@@ -24,6 +24,19 @@ struct Cli {
     options: Options,
 }
 
+impl Cli {
+    fn conflict(&self) -> Option<String> {
+        let Options { record, replay_path, screenshot, .. } = &self.options;
+        let files = [("--record", record), ("--replay", replay_path), ("--screenshot", screenshot)];
+        match (&self.demo, files.into_iter().find(|(_, file)| file.is_some())) {
+            (Some(Demo::Inspect(_) | Demo::Checksums), Some((flag, _))) => {
+                Some(format!("{flag} needs a game, and this command only prints"))
+            }
+            _ => self.options.conflict(),
+        }
+    }
+}
+
 #[derive(Subcommand)]
 enum Demo {
     /// Run, jump, collect the coins and reach the door (the default)
@@ -137,7 +150,7 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 pub fn main() -> ExitCode {
     let parsed = parse(host::arguments()).and_then(|typed| {
         let cli = Cli::from_arg_matches(&typed)?;
-        match cli.options.conflict() {
+        match cli.conflict() {
             Some(conflict) => Err(Cli::command().error(ErrorKind::ArgumentConflict, conflict)),
             None => Ok((cli, typed)),
         }

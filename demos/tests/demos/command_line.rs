@@ -71,6 +71,8 @@ fn a_wrong_command_line_exits_with_2_and_names_the_flag() {
         ("platformer --headless --input player", "--input player"),
         ("--input robot", "--input"),
         ("--fps 30", "--headless"),
+        ("inspect level.ldtk --record a.replay", "--record needs a game"),
+        ("--screenshot a.png checksums", "--screenshot needs a game"),
         ("--headless --fps 0", "--fps"),
         ("--headless --fps inf", "--fps"),
         ("--speed NaN", "--speed"),
