@@ -29,9 +29,10 @@ impl Arena {
     fn new(bullets: usize) -> Self {
         let args = Args { bullets: bullets as u32, ..Args::default() };
         let options = Options { headless: true, seed: SEED, ..Options::default() };
-        let mut engine = Engine::new(arena::game(&args, &options).expect("the arena's assets are embedded"));
-        (0..WARM_TICKS).for_each(|_| engine.frame());
-        Self { engine, bullets }
+        let engine = Engine::new(arena::game(&args, &options).expect("the arena's assets are embedded"));
+        let mut arena = Self { engine, bullets };
+        (0..WARM_TICKS).for_each(|_| arena.step());
+        arena
     }
 
     fn progress(&self) -> Progress {
@@ -41,6 +42,8 @@ impl Arena {
 
 impl Workload for Arena {
     fn step(&mut self) {
+        // Hit-stop and slow motion would leave frames with no tick.
+        self.engine.0.clock_mut().step_tick();
         self.engine.frame();
     }
 
@@ -55,5 +58,20 @@ impl Workload for Arena {
             return Ok(());
         }
         Err(format!("{flying} bullets fly; {walls} have hit walls and {enemies} enemies"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quadrille::{HitStop, Tick};
+
+    use super::*;
+
+    #[test]
+    fn a_step_holds_a_tick_through_hit_stop() {
+        let mut arena = Arena::new(100);
+        arena.engine.0.game_mut().on_fixed(|tick: &mut Tick| tick.events.send(HitStop::new(1.0)));
+        (0..5).for_each(|_| arena.step());
+        assert_eq!(arena.engine.0.game().tick_count(), WARM_TICKS as u64 + 5);
     }
 }

@@ -25,6 +25,8 @@ pub(crate) fn bench() -> Bench {
         Contender::new("quadrille-parallel", |count| {
             crate::threads::OnAllThreads::new(move || Steady::new(engine::in_parallel, count))
         }),
+        contender("quadrille-avx2", |count| engine::using(InstructionSet::Avx2, count))
+            .only_at(10_000..=100_000),
         contender("quadrille-portable", |count| engine::using(InstructionSet::Portable, count))
             .only_at(10_000..=100_000),
         contender("quadrille-scalar", |count| engine::using(InstructionSet::Scalar, count))
@@ -35,6 +37,9 @@ pub(crate) fn bench() -> Bench {
         contender("quadrille-point", engine::points),
         contender("hecs", on_hecs::OnHecs::new),
     ];
+    if !InstructionSet::available().any(|set| set == InstructionSet::Avx2) {
+        contenders.retain(|contender| contender.name != "quadrille-avx2");
+    }
     #[cfg(feature = "peers")]
     contenders.extend(peers::contenders());
     contenders.push(Contender::new("floor", floor::Floor::new));
@@ -88,6 +93,9 @@ impl<S: Swarm> Workload for Steady<S> {
     fn check(&mut self) -> Result<(), String> {
         // A small swarm is watched for longer, so that the shares are as sure as a large one's.
         let ticks = 20_000_usize.div_ceil(self.count);
+        if self.ticks + ticks > STEADY.end {
+            *self = Self::new(self.build, self.count);
+        }
         let (mut before, mut moved, mut grounded) = (self.swarm.bodies(), 0, 0);
         for _ in 0..ticks {
             self.step();
@@ -120,6 +128,14 @@ mod tests {
         let hinder = move |tick: &mut Tick| tick.world.query_mut::<&mut Body>().into_iter().for_each(hinder);
         engine.0.game_mut().on_fixed(hinder);
         engine
+    }
+
+    #[test]
+    fn a_check_looks_only_at_ticks_that_are_timed() {
+        let mut steady = Steady::new(engine::boxes, 1000);
+        (STEADY.start..STEADY.end - 1).for_each(|_| steady.step());
+        assert_eq!(steady.check(), Ok(()));
+        assert!(STEADY.contains(&steady.ticks), "it ran to tick {}", steady.ticks);
     }
 
     #[test]
