@@ -92,7 +92,7 @@ impl<S: Swarm> Workload for Steady<S> {
 
     fn check(&mut self) -> Result<(), String> {
         // A small swarm is watched for longer, so that the shares are as sure as a large one's.
-        let ticks = 20_000_usize.div_ceil(self.count);
+        let ticks = 100_000_usize.div_ceil(self.count);
         if self.ticks + ticks > STEADY.end {
             *self = Self::new(self.build, self.count);
         }
