@@ -34,6 +34,8 @@ pub(super) struct Block {
     corners: Pairs,
     /// 1 where it is in view along that axis.
     in_view: Pairs<u32>,
+    /// Where the next block's quads are likely to go.
+    pub(super) next_quad: *const Quad,
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -67,6 +69,7 @@ impl Block {
         }
         let (layer, shown) = (layers.at(depth), shown[..count].iter().map(|row| row % BLOCK));
         layer.sprites.extend(shown.clone().map(|row| self.upright(row)));
+        self.next_quad = layer.sprites.as_ptr_range().end;
         layer.ids.extend(shown.clone().map(|row| self.ids[row]));
         if y_sorted.contains(&depth) {
             layer.ys.extend(shown.map(|row| self.y_key(row)));

@@ -3,6 +3,7 @@
 mod block;
 mod order;
 mod pages;
+mod prefetch;
 mod quad;
 mod sprites;
 mod tiles;

@@ -1,11 +1,13 @@
 //! Putting a layer's sprites in order, with no allocation once the buffers have grown.
 
-use super::{Layer, Quad};
+use super::{Layer, Quad, prefetch::prefetch};
 
 /// Fewer than this many are not worth clearing a table of counts for.
 const RADIX_FROM: usize = 256;
 /// A table of this many bits' counts stays in the nearest cache.
 const MAX_DIGIT_BITS: u32 = 11;
+/// Sorted quads come from all over memory, so each is asked for this many early.
+const FETCHED_AHEAD: usize = 96;
 
 #[derive(Default)]
 pub(super) struct Sorter {
@@ -38,7 +40,14 @@ impl Sorter {
         self.sorted.clear();
         // The two trade places, so they are kept as large as each other.
         self.sorted.reserve_exact(layer.sprites.capacity());
-        self.sorted.extend(self.items.iter().map(|[_, index]| layer.sprites[*index as usize]));
+        self.sorted.extend(self.items.iter().enumerate().map(|(at, [_, index])| {
+            if let Some([_, later]) = self.items.get(at + FETCHED_AHEAD) {
+                let quad = layer.sprites.as_ptr().wrapping_add(*later as usize);
+                prefetch(quad);
+                prefetch(quad.wrapping_byte_add(size_of::<Quad>() - 1));
+            }
+            layer.sprites[*index as usize]
+        }));
         std::mem::swap(&mut self.sorted, &mut layer.sprites);
     }
 

@@ -8,6 +8,7 @@ use quadrille_physics::Body;
 use super::{
     Art, DrawList, Pages, Projection, Quad,
     block::{BLOCK, Block, Look},
+    prefetch::prefetch,
     quad::snap,
 };
 use crate::{Atlas, Effects, Particles, Rgba, Smoother, Sprite};
@@ -64,6 +65,7 @@ impl DrawList {
         for batch in world.query::<(Entity, &Body, &Sprite, Option<&Effects>)>().iter_batched(BLOCK as u32) {
             let mut rows = 0;
             for (entity, body, sprite, effects) in batch {
+                fetch_ahead(body, sprite, block.next_quad.wrapping_add(rows));
                 if !sprite.visible {
                     continue;
                 }
@@ -110,6 +112,17 @@ impl DrawList {
             }
         }
     }
+}
+
+/// A large crowd is out of the cache when it is drawn, and the processor's own guesses come too late.
+#[inline(always)]
+fn fetch_ahead(body: *const Body, sprite: *const Sprite, next_quad: *const Quad) {
+    let body = body.wrapping_add(2 * BLOCK);
+    // A body is longer than a cache line.
+    prefetch(body);
+    prefetch(body.wrapping_byte_add(size_of::<Body>() / 2));
+    prefetch(sprite.wrapping_add(2 * BLOCK));
+    prefetch(next_quad.wrapping_add(BLOCK));
 }
 
 #[inline(always)]
