@@ -1,11 +1,11 @@
 //! Groups of eight bodies.
 
-use std::arch::x86_64::{__m256, __m256i, _MM_HINT_T0};
+use std::arch::x86_64::{__m256, __m256i};
 
 use bytemuck::cast;
 use pulp::x86::V3;
 
-use super::columns::{Columns, read, write};
+use super::columns::{Columns, prefetch_lines, read, write};
 use crate::Body;
 
 impl Columns for V3 {
@@ -44,9 +44,7 @@ impl Columns for V3 {
 
     #[inline(always)]
     fn prefetch(self, group: *const [Body; 8]) {
-        for line in 0..size_of::<[Body; 8]>() / 64 {
-            self.sse._mm_prefetch::<_MM_HINT_T0>(group.cast::<i8>().wrapping_add(64 * line));
-        }
+        prefetch_lines(self.sse, group);
     }
 }
 

@@ -1,11 +1,11 @@
 //! Groups of sixteen bodies.
 
-use std::arch::x86_64::{__m512, __m512i, _MM_HINT_T0};
+use std::arch::x86_64::{__m512, __m512i};
 
 use bytemuck::cast;
 use pulp::x86::V4;
 
-use super::columns::{Columns, read, write};
+use super::columns::{Columns, prefetch_lines, read, write};
 use crate::Body;
 
 impl Columns for V4 {
@@ -51,9 +51,7 @@ impl Columns for V4 {
 
     #[inline(always)]
     fn prefetch(self, group: *const [Body; 16]) {
-        for line in 0..size_of::<[Body; 16]>() / 64 {
-            self.sse._mm_prefetch::<_MM_HINT_T0>(group.cast::<i8>().wrapping_add(64 * line));
-        }
+        prefetch_lines(self.sse, group);
     }
 }
 

@@ -24,6 +24,14 @@ pub(crate) trait Columns: Copy {
     fn prefetch(self, _group: *const Self::Group) {}
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn prefetch_lines<Group>(sse: pulp::core_arch::x86::Sse, group: *const Group) {
+    for line in 0..size_of::<Group>() / 64 {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(group.cast::<i8>().wrapping_add(64 * line));
+    }
+}
+
 #[inline(always)]
 pub(super) fn read<const AT: usize>(body: &Body) -> [i32; 4] {
     let words: &[i32; BODY_WORDS] = cast_ref(&body.0);
