@@ -14,7 +14,8 @@ use quadrille_demos::{golden, versus};
 use crate::{command_line::assert_fails, support::*};
 
 const LOSS: f32 = 0.1;
-const DELAY_MILLIS: std::ops::Range<i32> = 15..25;
+/// Longer than a busy machine takes to run the ticks that may be guessed, so that the slower peer guesses too.
+const DELAY_MILLIS: std::ops::Range<i32> = 50..70;
 
 fn socket() -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -95,9 +96,8 @@ fn two_processes_play_2000_ticks_through_delay_and_loss_and_end_on_one_checksum(
     assert!(game.lost > game.delivered / 15, "{} lost of {}", game.lost, game.delivered);
     for end in &ends {
         assert_eq!((&end["tick"], &end["checksum"]), (&2000.into(), &ends[0]["checksum"]));
+        assert!(end["rollbacks"].as_u64().unwrap() > 20, "{ends:?}");
     }
-    // Whichever runs ahead does the guessing, and the scheduler decides which that is.
-    assert!(ends.iter().map(|end| end["rollbacks"].as_u64().unwrap()).sum::<u64>() > 40, "{ends:?}");
     assert_eq!(summary(&run(["--headless", "--replay", path]))["checksum"], ends[0]["checksum"]);
 }
 
