@@ -23,6 +23,8 @@ pub(crate) mod flag {
     pub(crate) const PER_MOVE: u32 = ((1 << 7) - 1) | ON_SLOPE | ON_ONE_WAY;
     pub(crate) const GHOST: u32 = 1 << 7;
     pub(crate) const POINT: u32 = 1 << 8;
+    /// A ghost only until this tick's move ends, as a projectile is.
+    pub(crate) const BRIEF_GHOST: u32 = 1 << 11;
     /// The low bit of a counter of teleports, which fills the bits up to the next flag.
     pub(crate) const TELEPORT: u32 = 1 << 15;
     pub(crate) const TELEPORTS: u32 = 0xffff * TELEPORT;

@@ -17,7 +17,6 @@ impl Plugin for Mover {
         game.register::<Bounce>().register::<Solid>().register::<Platformer>().register::<TopDown>();
         game.destroy_with_owner(Parent::entity);
         game.on_fixed(controllers::drive_controllers).in_stage(Stage::Physics);
-        game.on_fixed(crate::rays::release_projectiles).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();
             let crushed = self.step(&mut tick.world, &tick.resources.get(), rate);

@@ -21,7 +21,10 @@ use solids::Solids;
 pub(crate) use sweep::Corners;
 use terrain::Terrain;
 
-use crate::{Body, Parent, Platformer, TileMap, TopDown, Velocities, body::flag, parent};
+use crate::{
+    Body, Parent, Platformer, TileMap, TopDown, Velocities, body::flag, parent,
+    rays::with_projectiles_as_ghosts,
+};
 
 /// The event of a body getting caught in something solid. It is not sent again until the body has been free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -70,7 +73,7 @@ impl Mover {
 
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
-        let (set, mut step) = (self.instruction_set, Step { terrain: Terrain { map, solids: None }, rate });
+        let (set, step) = (self.instruction_set, Step { terrain: Terrain { map, solids: None }, rate });
         let move_all = |world: &World, solid: bool, step: &Step<'_>| {
             let chosen =
                 |archetype: &&Archetype| archetype.has::<Solid>() == solid && !archetype.has::<Parent>();
@@ -79,10 +82,12 @@ impl Mover {
                 .filter(chosen)
                 .fold(false, |any, archetype| move_archetype(archetype, set, step) | any)
         };
-        let mut any_crushed = move_all(world, true, &step);
-        self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
-        step.terrain.solids = Some(&self.solids).filter(|solids| !solids.is_empty());
-        any_crushed |= move_all(world, false, &step);
+        let any_crushed = with_projectiles_as_ghosts(world, |world| {
+            let solid_crushed = move_all(world, true, &step);
+            self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
+            let solids = Some(&self.solids).filter(|solids| !solids.is_empty());
+            solid_crushed | move_all(world, false, &Step { terrain: Terrain { map, solids }, rate })
+        });
         parent::follow(world, &mut self.children);
         self.crushed.clear();
         if any_crushed {

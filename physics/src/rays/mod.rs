@@ -8,7 +8,7 @@ mod tiles;
 use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
 pub use projectile::{Projectile, ProjectileHit};
-pub(crate) use projectile::{destroy_spent, release_projectiles};
+pub(crate) use projectile::{destroy_spent, with_projectiles_as_ghosts};
 use serde::Serialize;
 
 use self::{

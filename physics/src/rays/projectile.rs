@@ -3,7 +3,7 @@ use quadrille_ecs::Tick;
 use serde::Serialize;
 
 use super::{Hit, Ray, entities::Targets};
-use crate::{Body, Collider, CollisionLayers, Overlaps, TileMap};
+use crate::{Body, Collider, CollisionLayers, Overlaps, TileMap, body::flag};
 
 /// The component that makes a [`Body`] fly straight through each tick and stop at the first thing on its way: a tile,
 /// or a [`Collider`] on some layers, however fast either moves.
@@ -74,7 +74,8 @@ impl Projectile {
 
 impl Overlaps {
     /// Does what [`update`](Self::update) does, having first taken each [`Projectile`] back to the first thing that it
-    /// met in its last move. A game does this itself; in a loop of your own, make their bodies [ghosts](Body::ghost).
+    /// met in its last move. A game does this itself; in a loop of your own, call it after each
+    /// [`Mover::step`](crate::Mover::step), which lets projectiles pass through everything.
     pub fn update_with_projectiles(
         &mut self,
         world: &mut World,
@@ -109,10 +110,19 @@ impl Overlaps {
 }
 
 /// The mover takes one axis at a time and slides along walls, so it must leave a projectile's way alone.
-pub(crate) fn release_projectiles(tick: &mut Tick) {
-    for body in tick.world.query_mut::<&mut Body>().with::<&Projectile>() {
-        body.set_ghost(true);
+pub(crate) fn with_projectiles_as_ghosts<T>(
+    world: &mut World,
+    move_bodies: impl FnOnce(&mut World) -> T,
+) -> T {
+    const BOTH: u32 = flag::GHOST | flag::BRIEF_GHOST;
+    for body in world.query_mut::<&mut Body>().with::<&Projectile>() {
+        body.0.flags |= if body.has(flag::GHOST) { 0 } else { BOTH };
     }
+    let result = move_bodies(world);
+    for body in world.query_mut::<&mut Body>().with::<&Projectile>() {
+        body.0.flags &= if body.has(flag::BRIEF_GHOST) { !BOTH } else { !0 };
+    }
+    result
 }
 
 pub(crate) fn destroy_spent(tick: &mut Tick) {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, ivec2, vec2};
 use hecs::Entity;
-use quadrille_ecs::{Game, Stage};
+use quadrille_ecs::{Game, Stage, TickRate};
 use quadrille_physics::*;
 
 use crate::{
@@ -127,4 +127,31 @@ fn a_bullet_with_a_collider_misses_itself_and_overlaps_nothing_beyond_its_hit() 
     let shot = game.spawn((bullet(), Projectile::hitting(RED), Collider::on(RED)));
     game.tick();
     assert!(game.resources().get::<Overlaps>().pairs().eq([[at_wall, shot]]));
+}
+
+#[test]
+fn a_body_that_stops_being_a_projectile_collides_as_it_did_before() {
+    for instruction_set in InstructionSet::available() {
+        let (mut world, mut mover) = (hecs::World::new(), Mover::using(instruction_set));
+        let map = map_of(&["......#........."; 8]);
+        // Enough of them to fill the vector lanes, and every other one a ghost by the game's own choice.
+        let arrows: Vec<_> = (0..40)
+            .map(|index| {
+                let mut body = bullet().moving(vec2(4.0 * PX_A_TICK, 0.0));
+                body.set_ghost(index % 2 == 1);
+                world.spawn((body, Projectile::hitting(RED)))
+            })
+            .collect();
+        mover.step(&mut world, &map, TickRate::HZ_60);
+        arrows.iter().for_each(|arrow| _ = world.remove_one::<Projectile>(*arrow).unwrap());
+        for _ in 1..30 {
+            mover.step(&mut world, &map, TickRate::HZ_60);
+        }
+        let left = |arrow: &Entity| (world.get::<&Body>(*arrow).unwrap().position().to_vec2().x / PX).round();
+        assert_eq!(
+            arrows.iter().map(left).collect::<Vec<_>>(),
+            [94.0, 120.0].repeat(20),
+            "{instruction_set:?}"
+        );
+    }
 }

@@ -167,10 +167,8 @@ fn rays_and_projectiles_hit_the_entity_that_trying_every_one_finds() {
         let shots = [(); 20].map(|()| {
             let (layers, size, speed) =
                 (some_layers(&mut scene.rng), scene.vector(0.01, 0.6), scene.rng.float(1.0..40.0));
-            let body = Body::at(scene.place())
-                .sized(size.x, size.y)
-                .ghost()
-                .moving(scene.vector(-speed, speed) * speed);
+            let body =
+                Body::at(scene.place()).sized(size.x, size.y).moving(scene.vector(-speed, speed) * speed);
             (world.spawn((body, Projectile::hitting(layers))), layers)
         });
         mover.step(&mut world, &map, TickRate::HZ_30);
