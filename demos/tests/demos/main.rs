@@ -8,6 +8,7 @@ mod level_files;
 mod netplay;
 mod platformer;
 mod platformer_ai;
+mod released;
 mod replays;
 mod smoothing;
 mod soak;
