@@ -3,27 +3,20 @@
 //! Most games use it through the `quadrille` crate. Start at [`Body`] and [`TileMap`].
 
 mod body;
-mod bounds;
 mod controllers;
 mod mover;
-mod overlaps;
-mod parent;
 mod plugin;
-mod position;
-mod rays;
-mod tile;
-mod tile_map;
-mod velocity;
-mod windows;
+mod queries;
+mod tiles;
 
 pub use body::Body;
-pub use bounds::Bounds;
+pub use body::bounds::Bounds;
+pub use body::parent::Parent;
+pub use body::position::Position;
+pub use body::velocity::{Friction, Velocities};
 pub use controllers::{Platformer, TopDown};
 pub use mover::{Bounce, Crushed, InstructionSet, Mover, PointHooks, Solid, Substep};
-pub use overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
-pub use parent::Parent;
-pub use position::Position;
-pub use rays::{Hit, Projectile, ProjectileHit, Ray, Target};
-pub use tile::{Shape, Slope, Tile};
-pub use tile_map::{Edges, TileMap, TileMapError};
-pub use velocity::{Friction, Velocities};
+pub use queries::overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
+pub use queries::rays::{Hit, Projectile, ProjectileHit, Ray, Target};
+pub use tiles::map::{Edges, TileMap, TileMapError};
+pub use tiles::tile::{Shape, Slope, Tile};

@@ -24,7 +24,7 @@ impl Plugin for Mover {
         })
         .named("move_bodies")
         .in_stage(Stage::Physics);
-        crate::overlaps::install(game);
+        crate::queries::overlaps::install(game);
     }
 }
 

@@ -3,39 +3,29 @@
 //! Most games use it through the `quadrille` crate. Only the window needs the `macroquad` feature: the rest is plain
 //! data, so a server or a test spawns the same entities as the game.
 
-mod animation;
-mod atlas;
+mod art;
 mod camera;
 mod devices;
 mod draw;
-mod effects;
-mod particles;
-mod picture;
-mod rgba;
-mod scenery;
-mod smoothing;
-mod sprite;
-mod viewport;
-mod visuals;
 #[cfg(feature = "macroquad")]
 mod window;
 
-pub use animation::{Animation, AnimationEnded};
-pub use atlas::{Atlas, Clip, PictureId, Repeat};
+pub use art::animation::{Animation, AnimationEnded};
+pub use art::atlas::{Atlas, Clip, PictureId, Repeat};
+pub use art::effects::Effects;
+pub use art::particles::{Burst, Particles};
+pub use art::picture::{Picture, PictureError};
+pub use art::rgba::Rgba;
+pub use art::scenery::{Paint, PlacedTile, Scenery, TileArt, TileLayer};
+pub use art::sprite::Sprite;
+pub use camera::viewport::{Scaling, Viewport};
 pub use camera::{Follow, GameCamera, Jolt};
 pub use devices::{
     Bindings, BindingsError, Click, Control, DeviceEvent, DeviceInput, Devices, Intent, Key, PadButton,
     TouchButton,
 };
+pub use draw::smoothing::{LastFrame, Smoother, Smoothing};
+pub use draw::visuals::{DrawLayers, Visuals};
 pub use draw::{DrawList, Quad};
-pub use effects::Effects;
-pub use particles::{Burst, Particles};
-pub use picture::{Picture, PictureError};
-pub use rgba::Rgba;
-pub use scenery::{Paint, PlacedTile, Scenery, TileArt, TileLayer};
-pub use smoothing::{LastFrame, Smoother, Smoothing};
-pub use sprite::Sprite;
-pub use viewport::{Scaling, Viewport};
-pub use visuals::{DrawLayers, Visuals};
 #[cfg(feature = "macroquad")]
 pub use window::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};

@@ -1,8 +1,8 @@
 //! Running ticks, and the changes that come between them.
 
 use crate::{
-    Game, Input, MAX_PLAYERS, events::Stamp, replay::Step, requests::EncodedRequest, schedule::timed,
-    snapshot::Origin,
+    Game, Input, MAX_PLAYERS, game::requests::EncodedRequest, game::schedule::timed, history::replay::Step,
+    state::snapshot::Origin, world::events::Stamp,
 };
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.

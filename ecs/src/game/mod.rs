@@ -2,7 +2,12 @@
 
 mod builder;
 mod fixed;
+pub(crate) mod frame;
 mod per_frame;
+pub(crate) mod requests;
+pub(crate) mod runner;
+pub(crate) mod scenes;
+pub(crate) mod schedule;
 mod systems;
 
 use std::any::type_name;
@@ -14,11 +19,11 @@ pub(crate) use per_frame::Transition;
 use crate::{
     Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline,
     Timers, WorldView,
-    events::Stamp,
-    requests::Requests,
-    schedule::Schedule,
-    snapshot::{Deliveries, Origin, Registry},
+    game::requests::Requests,
+    game::schedule::Schedule,
+    state::snapshot::{Deliveries, Origin, Registry},
     time::Pace,
+    world::events::Stamp,
 };
 
 /// A simulation and the systems that run it. The same value serves a window, a test and a benchmark.

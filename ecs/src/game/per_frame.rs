@@ -2,7 +2,7 @@
 
 use crate::{
     Clock, CosmeticWorld, Frame, FrameTime, Game, HitStop, Phase, RealCooldowns, ResourcesView, Scenes,
-    SlowMotion, events::Stamp, schedule::timed, time::FINE_RATE,
+    SlowMotion, game::schedule::timed, time::FINE_RATE, world::events::Stamp,
 };
 
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl Game {
             system.info.seconds = timed(stopwatch, || (system.run)(&mut self.frame(clock, scenes)));
         }
         self.schedule.per_frame = systems;
-        self.note_origin(crate::snapshot::Origin::Edit);
+        self.note_origin(crate::state::snapshot::Origin::Edit);
         self.apply_requests();
     }
 
@@ -111,7 +111,7 @@ impl Game {
         self.apply_requests();
     }
 
-    fn transition_hooks(&mut self, transition: Transition) -> &mut Vec<crate::schedule::FrameFn> {
+    fn transition_hooks(&mut self, transition: Transition) -> &mut Vec<crate::game::schedule::FrameFn> {
         match transition {
             Transition::Enter => &mut self.hooks.enter,
             Transition::Exit => &mut self.hooks.exit,

@@ -2,7 +2,7 @@
 
 use hecs::{Component, Entity, EntityRef};
 
-use crate::{Frame, Game, Phase, Request, SystemInfo, SystemOptions, Tick, schedule::FrameFn};
+use crate::{Frame, Game, Phase, Request, SystemInfo, SystemOptions, Tick, game::schedule::FrameFn};
 
 type DestroyFn = Box<dyn FnMut(&mut Tick, Entity)>;
 type DisposeFn = Box<dyn FnMut(Entity, EntityRef<'_>)>;

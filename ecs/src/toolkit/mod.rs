@@ -33,9 +33,9 @@ fn count_cooldowns(tick: &mut Tick) {
     for archetype in tick.world.archetypes() {
         if let Some(mut column) = archetype.get::<&mut Cooldowns>() {
             #[cfg(feature = "parallel")]
-            if crate::threads::pay_for(column.len()) {
+            if crate::world::threads::pay_for(column.len()) {
                 use rayon::prelude::*;
-                let (batches, rate) = (column.par_chunks_mut(crate::threads::BATCH), tick.rate);
+                let (batches, rate) = (column.par_chunks_mut(crate::world::threads::BATCH), tick.rate);
                 batches.for_each(|batch| Cooldowns::advance_all(batch, rate));
                 continue;
             }

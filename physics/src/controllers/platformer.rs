@@ -6,8 +6,8 @@ use super::{Gait, sane};
 use crate::{
     Body, Position, Shape, TileMap,
     body::flag,
+    body::position::{BITS, to_units},
     mover::Corners,
-    position::{BITS, to_units},
 };
 
 /// How far the stick must lean to count as up or down.

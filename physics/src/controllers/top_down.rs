@@ -2,7 +2,7 @@ use quadrille_ecs::{Controller, TickRate};
 use serde::Serialize;
 
 use super::{Gait, sane};
-use crate::{Body, body::flag, mover::Corners, position::to_units};
+use crate::{Body, body::flag, body::position::to_units, mover::Corners};
 
 /// The component that walks a [`Body`] by its [`Controller`]'s stick, as seen from above.
 ///

@@ -6,7 +6,7 @@ use quadrille_ecs::TickRate;
 use serde::Serialize;
 
 use super::Corners;
-use crate::{Body, Velocities, position::CELL};
+use crate::{Body, Velocities, body::position::CELL};
 
 /// The component that makes a box [`Body`] spring back from what stops it, along the axis that it hit on.
 ///

@@ -22,8 +22,9 @@ pub(crate) use sweep::Corners;
 use terrain::Terrain;
 
 use crate::{
-    Body, Parent, Platformer, TileMap, TopDown, Velocities, body::flag, parent,
-    rays::with_projectiles_as_ghosts,
+    Body, Parent, Platformer, TileMap, TopDown, Velocities,
+    body::{flag, parent},
+    queries::rays::with_projectiles_as_ghosts,
 };
 
 /// The event of a body getting caught in something solid. It is not sent again until the body has been free.

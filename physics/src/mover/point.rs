@@ -5,7 +5,7 @@ use quadrille_ecs::Name;
 use serde::Serialize;
 
 use super::{Extras, Step};
-use crate::{Body, Position, TileMap, body::flag, position::CELL};
+use crate::{Body, Position, TileMap, body::flag, body::position::CELL};
 
 /// The longest substep, in cells.
 pub(super) const SUBSTEP: f32 = 0.33;

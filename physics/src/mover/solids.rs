@@ -4,7 +4,7 @@ use glam::I64Vec2;
 use serde::Serialize;
 
 use super::terrain::{Floor, Terrain};
-use crate::{Body, Bounds, TileMap, position::BITS};
+use crate::{Body, Bounds, TileMap, body::position::BITS};
 
 /// The index is a grid of this many buckets a side, which wraps round.
 const SIDE: i64 = 64;

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Body, Bounds, Position,
     body::flag,
-    position::{CELL, vector_to_units},
+    body::position::{CELL, vector_to_units},
 };
 
 /// The contact flags for a move backward and forward along each axis.

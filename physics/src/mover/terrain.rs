@@ -5,7 +5,7 @@ use glam::I64Vec2;
 use super::solids::Solids;
 use crate::{
     Bounds, Shape, TileMap,
-    position::{BITS, CELL},
+    body::position::{BITS, CELL},
 };
 
 /// How many cells away a body inside a wall looks for a free place.

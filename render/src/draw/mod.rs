@@ -5,8 +5,10 @@ mod order;
 mod pages;
 mod prefetch;
 mod quad;
+pub(crate) mod smoothing;
 mod sprites;
 mod tiles;
+pub(crate) mod visuals;
 
 use order::Sorter;
 pub(crate) use pages::Pages;

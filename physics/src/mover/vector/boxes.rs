@@ -9,9 +9,9 @@ use super::{
 use crate::{
     Body,
     body::flag,
+    body::position::{BITS, CELL},
     mover::{Solids, Step},
-    position::{BITS, CELL},
-    windows::{COLUMNS, Layout, ROWS, Windows},
+    tiles::patches::{COLUMNS, Layout, ROWS, Windows},
 };
 
 const FRACTION: i32 = CELL as i32 - 1;

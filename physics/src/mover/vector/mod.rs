@@ -1,6 +1,6 @@
 //! The movers for the common cases, a group of bodies at a time and with no branch.
 //!
-//! Each reads one [window](crate::windows::Windows) of the map for a body. A body that needs more is *declined* and left
+//! Each reads one [window](crate::tiles::patches::Windows) of the map for a body. A body that needs more is *declined* and left
 //! to the plain mover, with which these agree bit for bit. A declined lane computes nonsense, which is thrown away.
 //!
 //! Everything is inlined, and closures hold no vector work: only inlined code gets the enabled instructions.
@@ -22,8 +22,8 @@ use super::Step;
 use crate::{
     Body,
     body::flag,
-    velocity::REST_SPEED,
-    windows::{COLUMNS, Layout, MARGIN},
+    body::velocity::REST_SPEED,
+    tiles::patches::{COLUMNS, Layout, MARGIN},
 };
 
 /// Where each group of four starts among a body's words.

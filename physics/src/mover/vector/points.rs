@@ -7,12 +7,12 @@ use super::{
 use crate::{
     Body,
     body::flag,
+    body::position::{BITS, CELL},
     mover::{
         Step,
         point::{CLEARANCE, SUBSTEP},
     },
-    position::{BITS, CELL},
-    windows::COLUMNS,
+    tiles::patches::COLUMNS,
 };
 
 /// The most cells of a move along x and y: with the clearance, it crosses one column and two rows.

@@ -1,0 +1,12 @@
+//! What a tick works on: entities, resources, events and randomness.
+
+pub(crate) mod commands;
+pub(crate) mod destroyed;
+pub(crate) mod events;
+pub(crate) mod name;
+pub(crate) mod resources;
+pub(crate) mod rng;
+pub(crate) mod spawns;
+pub(crate) mod threads;
+pub(crate) mod tick;
+pub(crate) mod view;

@@ -1,0 +1,235 @@
+//! Where every collider is.
+//!
+//! Colliders of one role and of like size and speed form a *group*, so a huge trigger does not coarsen the search
+//! among coins, and groups that cannot pair are never compared. Each group is cut into rows at least as tall as its
+//! tallest box, and the rows are wound round one ring of buckets, each starting at a different place. A stretch of
+//! a row is thus a run of buckets, and the ring's size depends on the number of boxes, not on how far apart they are.
+
+use std::ops::Range;
+
+use glam::{I64Vec2, IVec2};
+use hecs::{Entity, World};
+
+use super::{
+    Collider,
+    buckets::{Scratch, sort_into},
+    collider::Role,
+};
+use crate::{Body, Bounds, body::position::BITS};
+
+/// The turn of the ring from one row to the next: the golden ratio, which spreads any number of rows evenly.
+const ROW_TURN: u64 = 0x9e37_79b9_7f4a_7c15;
+const BUCKETS_PER_BOX: u32 = 2;
+/// Starting on a row costs about as much as testing this many boxes.
+const ROW_COST: u64 = 4;
+/// Lengths are classed by powers of four, from an eighth of a cell up.
+const CLASSES: usize = 6;
+/// The class of up to two cells. Within it, neither a box's shape nor its speed is worth another group.
+const ORDINARY: usize = 2;
+const ORDINARY_MOVE: i64 = 2 << BITS;
+const NO_GROUP: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) bounds: Bounds,
+    pub(crate) entity: Entity,
+    /// The units that its last tick moved it.
+    pub(crate) moved: IVec2,
+}
+
+#[derive(Clone)]
+pub(crate) struct Group {
+    pub(super) role: Role,
+    /// The greatest width and height.
+    pub(crate) size: I64Vec2,
+    /// The greatest move along either axis.
+    pub(crate) moved: i64,
+    pub(super) len: u32,
+    first_bucket: u32,
+    row_shift: u32,
+    /// The turn of the ring for a unit along a row, a whole turn being 2^64.
+    unit_turn: u64,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Index {
+    pub(super) groups: Vec<Group>,
+    /// By group, then by bucket.
+    pub(super) entries: Vec<Entry>,
+    starts: Vec<u32>,
+    staging: Scratch<Staging>,
+}
+
+#[derive(Default)]
+struct Staging {
+    entries: Vec<Entry>,
+    /// Each entry's group, and then its bucket.
+    keys: Vec<u32>,
+    /// Each role's group for each class of width, height and speed.
+    roles: Vec<(Role, [u32; CLASSES * CLASSES * CLASSES])>,
+}
+
+#[inline]
+fn class_of(units: i64) -> usize {
+    let eighths = (units.max(1) - 1) as u64 >> (BITS - 3);
+    ((u64::BITS - eighths.leading_zeros()).div_ceil(2) as usize).min(CLASSES - 1)
+}
+
+#[inline]
+fn kind_of(size: I64Vec2, distance: i64) -> usize {
+    let longest = class_of(size.max_element());
+    if longest <= ORDINARY && distance <= ORDINARY_MOVE {
+        return longest;
+    }
+    let [width, height] = size.to_array().map(|side| class_of(side).max(ORDINARY));
+    (class_of(distance).saturating_sub(ORDINARY) * CLASSES + width) * CLASSES + height
+}
+
+impl Group {
+    fn new(role: Role) -> Self {
+        let (size, moved) = (I64Vec2::ONE, 0);
+        Self { role, size, moved, len: 0, first_bucket: 0, row_shift: 0, unit_turn: 0 }
+    }
+
+    fn buckets(&self) -> u32 {
+        self.len * BUCKETS_PER_BOX
+    }
+
+    fn lay_out(&mut self, first_bucket: u32) {
+        // An odd share of the width, or boxes at round distances would all fall into the same few buckets.
+        let bucket_width = self.size.x as u64 * 1613 / 1024 + 1;
+        self.first_bucket = first_bucket;
+        self.row_shift = (self.size.y as u64).next_power_of_two().ilog2();
+        self.unit_turn = u64::MAX / (bucket_width * u64::from(self.buckets()));
+    }
+
+    #[inline]
+    pub(super) fn row(&self, y: i64) -> i64 {
+        y >> self.row_shift
+    }
+
+    #[inline]
+    fn bucket(&self, x: i64, row: i64) -> usize {
+        let turn = (x as u64).wrapping_mul(self.unit_turn).wrapping_add((row as u64).wrapping_mul(ROW_TURN));
+        self.first_bucket as usize + (((turn >> 32) * u64::from(self.buckets())) >> 32) as usize
+    }
+
+    /// About how many tests it takes to search a box of this size row by row; `None` if testing all takes fewer.
+    /// With `Some`, no stretch of a row goes round the ring.
+    #[inline]
+    pub(crate) fn search_cost(&self, size: I64Vec2) -> Option<u64> {
+        let reach = size + self.size;
+        let turn = (reach.x as u64).checked_mul(self.unit_turn)?;
+        let per_row = (((turn >> 32) * u64::from(self.len)) >> 32) + ROW_COST;
+        per_row.checked_mul(self.row(reach.y) as u64 + 1).filter(|cost| *cost < self.len.into())
+    }
+}
+
+impl Index {
+    pub(crate) fn rebuild(&mut self, world: &mut World) {
+        self.gather(world);
+        let mut buckets = 0;
+        for group in &mut self.groups {
+            group.lay_out(buckets);
+            buckets += group.buckets();
+        }
+        let Staging { entries, keys, .. } = &mut self.staging.0;
+        for (key, Entry { bounds, .. }) in keys.iter_mut().zip(&*entries) {
+            let group = &self.groups[*key as usize];
+            *key = group.bucket(bounds.min.x, group.row(bounds.min.y)) as u32;
+        }
+        sort_into(entries, keys, buckets as usize, &mut self.starts, &mut self.entries);
+    }
+
+    fn gather(&mut self, world: &mut World) {
+        let Staging { entries, keys, roles } = &mut self.staging.0;
+        let groups = &mut self.groups;
+        entries.clear();
+        keys.clear();
+        roles.clear();
+        groups.clear();
+        let mut latest = 0;
+        // Neighbors in a query are mostly alike, and then share a group with no need to look it up.
+        let mut last: Option<(Role, I64Vec2, u32)> = None;
+        for (entity, body, collider) in world.query_mut::<(Entity, &Body, &Collider)>() {
+            let (role, bounds, moved) = (collider.role, body.bounds(), body.moved_units());
+            let (size, distance) = (bounds.max - bounds.min, moved.abs().max_element());
+            let key = match last {
+                Some((like, as_large, key))
+                    if like == role && as_large == size && distance <= ORDINARY_MOVE =>
+                {
+                    key
+                }
+                _ => {
+                    if roles.get(latest).is_none_or(|(known, _)| *known != role) {
+                        latest = roles.iter().position(|(known, _)| *known == role).unwrap_or_else(|| {
+                            roles.push((role, [NO_GROUP; _]));
+                            roles.len() - 1
+                        });
+                    }
+                    let key = &mut roles[latest].1[kind_of(size, distance)];
+                    if *key == NO_GROUP {
+                        *key = groups.len() as u32;
+                        groups.push(Group::new(role));
+                    }
+                    groups[*key as usize].size = groups[*key as usize].size.max(size);
+                    last = (distance <= ORDINARY_MOVE).then_some((role, size, *key));
+                    *key
+                }
+            };
+            let group = &mut groups[key as usize];
+            (group.len, group.moved) = (group.len + 1, group.moved.max(distance));
+            keys.push(key);
+            entries.push(Entry { bounds, entity, moved: moved.as_ivec2() });
+        }
+    }
+
+    pub(crate) fn groups_on(&self, layers: super::CollisionLayers) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(move |group| group.role.layers.intersects(layers))
+    }
+
+    #[inline]
+    pub(super) fn range_of(&self, group: &Group) -> Range<usize> {
+        let first = (group.first_bucket / BUCKETS_PER_BOX) as usize;
+        first..first + group.len as usize
+    }
+
+    #[inline]
+    pub(crate) fn entries_of(&self, group: &Group) -> &[Entry] {
+        &self.entries[self.range_of(group)]
+    }
+
+    /// The entries that may have their corner in a stretch of a row, and the rest of them if it crosses the ring's seam.
+    #[inline]
+    pub(super) fn stretch(&self, group: &Group, row: i64, left: i64, right: i64) -> [Range<usize>; 2] {
+        let (from, to) = (group.bucket(left, row), group.bucket(right, row));
+        let (start, end) = (self.starts[from] as usize, self.starts[to + 1] as usize);
+        if from <= to {
+            return [start..end, 0..0];
+        }
+        let all = self.range_of(group);
+        [start..all.end, all.start..end]
+    }
+
+    /// Visits each entry of a group that overlaps `area`, once, in no useful order.
+    #[inline]
+    pub(crate) fn search(&self, group: &Group, area: Bounds, mut visit: impl FnMut(&Entry)) {
+        if group.search_cost(area.max - area.min).is_none() {
+            return self.entries_of(group).iter().filter(|entry| entry.bounds.overlaps(area)).for_each(visit);
+        }
+        let first = area.min - group.size;
+        for row in group.row(first.y + 1)..group.row(area.max.y - 1) + 1 {
+            for run in self.stretch(group, row, first.x, area.max.x) {
+                for entry in &self.entries[run] {
+                    if entry.bounds.overlaps(area) & (group.row(entry.bounds.min.y) == row) {
+                        visit(entry);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of_val(&self.groups[..]) + size_of_val(&self.entries[..]) + size_of_val(&self.starts[..])
+    }
+}

@@ -1,0 +1,179 @@
+//! Entity against entity.
+
+mod buckets;
+mod changes;
+mod collider;
+mod index;
+mod pairs;
+mod queries;
+mod separation;
+
+use std::fmt;
+
+pub use changes::{OverlapEnded, OverlapStarted};
+pub use collider::{Collider, CollisionLayers};
+use glam::Vec2;
+use hecs::{Entity, Query, World};
+use quadrille_ecs::{Game, Rng, Stage, Tick};
+use serde::{Serialize, Serializer};
+
+pub(crate) use self::index::{Entry, Index};
+use self::{buckets::Scratch, changes::Changes, pairs::Pairs};
+use crate::{Projectile, ProjectileHit, queries::rays};
+
+/// The resource that knows where each [`Collider`] is and which of them overlap.
+///
+/// A game updates it in every tick just after bodies move, so read it in [`Stage::Late`]. Until the next update it
+/// describes that moment: it lists entities that have since been destroyed, and not those since spawned. Every
+/// list is in the order of entity ids.
+///
+/// ```
+/// # use quadrille_physics::*;
+/// # use quadrille_ecs::{Game, Stage};
+/// const HERO: CollisionLayers = CollisionLayers::single(0);
+/// const COIN: CollisionLayers = CollisionLayers::single(1);
+///
+/// let mut game = Game::new(TileMap::default());
+/// game.spawn((Body::at(Position::new(0.0, 0.0)), Collider::on(HERO).meets(COIN)));
+/// let [near, far] = [0.5, 5.0].map(|x| game.spawn((Body::at(Position::new(x, 0.0)), Collider::on(COIN))));
+/// game.on_fixed(|tick| {
+///     for [_hero, coin] in tick.resources.get::<Overlaps>().between(HERO, COIN) {
+///         tick.commands.destroy(coin);
+///     }
+/// })
+/// .in_stage(Stage::Late);
+/// game.tick();
+/// assert!(!game.world().contains(near) && game.world().contains(far));
+/// ```
+#[derive(Clone, Default)]
+pub struct Overlaps {
+    // Bodies may change after an update, so a restore could not rebuild these from the world: they are state.
+    pub(crate) index: Index,
+    pairs: Pairs,
+    changes: Changes,
+    /// By entity id.
+    pushes: Scratch<Vec<Vec2>>,
+}
+
+impl Overlaps {
+    /// Looks at a world's colliders afresh. A game does this itself; call it in a loop of your own.
+    pub fn update(&mut self, world: &mut World) {
+        self.index.rebuild(world);
+        self.pair_up();
+    }
+
+    pub(crate) fn pair_up(&mut self) {
+        self.pairs.find(&self.index);
+        self.changes.update(&self.index, &self.pairs.sorted);
+    }
+
+    /// Each pair once, the lower id first.
+    pub fn pairs(&self) -> impl ExactSizeIterator<Item = [Entity; 2]> {
+        self.pairs.sorted.iter().map(|pair| pair.entities)
+    }
+
+    /// The [pairs](Self::pairs) that have one entity on the `first` layers and the other on the `second`, each once
+    /// and turned that way round. One of the two must [meet](Collider::meets) the other.
+    pub fn between(
+        &self,
+        first: CollisionLayers,
+        second: CollisionLayers,
+    ) -> impl Iterator<Item = [Entity; 2]> {
+        self.pairs.sorted.iter().filter_map(move |pair| {
+            let [a, b] = pair.entities;
+            let [on_a, on_b] = pair.groups.map(|group| self.index.groups[group as usize].role.layers);
+            let forward = (on_a.intersects(first) && on_b.intersects(second)).then_some([a, b]);
+            forward.or((on_b.intersects(first) && on_a.intersects(second)).then_some([b, a]))
+        })
+    }
+
+    /// Hands over the components of both entities of each pair [between](Self::between) some layers, skipping
+    /// pairs in which either is gone or does not match the query. Put an `Option` round what only one side has.
+    ///
+    /// ```
+    /// # use quadrille_physics::*;
+    /// const BALL: CollisionLayers = CollisionLayers::single(0);
+    /// let mut world = hecs::World::new();
+    /// let [red, _blue] = [1_u32, 2]
+    ///     .map(|color| world.spawn((Body::at(Position::default()), Collider::on(BALL).meets(BALL), color)));
+    /// let mut overlaps = Overlaps::default();
+    /// overlaps.update(&mut world);
+    /// overlaps.each::<&mut u32>(&mut world, BALL, BALL, |a, b| std::mem::swap(a, b));
+    /// assert_eq!(*world.get::<&u32>(red).unwrap(), 2);
+    /// ```
+    pub fn each<Q: Query>(
+        &self,
+        world: &mut World,
+        first: CollisionLayers,
+        second: CollisionLayers,
+        mut visit: impl FnMut(Q::Item<'_>, Q::Item<'_>),
+    ) {
+        for pair in self.between(first, second) {
+            if let [Ok(a), Ok(b)] = world.query_disjoint_mut::<Q, 2>(pair) {
+                visit(a, b);
+            }
+        }
+    }
+
+    /// What the last update found to have started. A game sends these as events.
+    pub fn started(&self) -> &[OverlapStarted] {
+        &self.changes.started
+    }
+
+    /// What the last update found to have ended. A game sends these as events.
+    pub fn ended(&self) -> &[OverlapEnded] {
+        &self.changes.ended
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.index.heap_bytes() + size_of_val(&self.pairs.sorted[..]) + size_of_val(&self.changes.current[..])
+    }
+
+    /// A sum of a hash of each collider, which is the same however the index lays them out.
+    fn digest(&self) -> u64 {
+        let mix = |hash: u64, word: i64| Rng::new(hash ^ word as u64).bits();
+        let mut sum = 0_u64;
+        for group in &self.index.groups {
+            let role = group.role;
+            let role = [role.layers.0, role.mask.0, role.pushed_by.0].map(i64::from).into_iter().fold(0, mix);
+            for entry in self.index.entries_of(group) {
+                let vectors = [entry.bounds.min, entry.bounds.max, entry.moved.as_i64vec2()];
+                let words = vectors.into_iter().flat_map(|vector| vector.to_array());
+                sum = sum.wrapping_add(words.fold(role ^ entry.entity.to_bits().get(), mix));
+            }
+        }
+        sum
+    }
+}
+
+/// Only what a checksum needs.
+impl Serialize for Overlaps {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.digest(), &self.changes.current, self.started(), self.ended()).serialize(serializer)
+    }
+}
+
+impl fmt::Debug for Overlaps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (colliders, pairs) = (self.index.entries.len(), self.pairs.sorted.len());
+        write!(f, "Overlaps {{ {colliders} colliders: {:016x}, {pairs} pairs }}", self.digest())
+    }
+}
+
+/// Call after the mover's system is added.
+pub(crate) fn install(game: &mut Game) {
+    game.insert_resource(Overlaps::default()).register_large(Overlaps::heap_bytes);
+    game.register::<Collider>().register::<OverlapStarted>().register::<OverlapEnded>();
+    game.register::<Projectile>().register::<ProjectileHit>();
+    game.on_fixed(find_overlaps).in_stage(Stage::Physics);
+    game.on_fixed(rays::destroy_spent).in_stage(Stage::Last);
+}
+
+fn find_overlaps(tick: &mut Tick) {
+    let rate = tick.rate();
+    let mut overlaps = tick.resources.get_mut::<Overlaps>();
+    overlaps.update_with_projectiles(&mut tick.world, &tick.resources.get(), |hit| tick.events.send(hit));
+    overlaps.separate(&mut tick.world, rate);
+    overlaps.ended().iter().for_each(|event| tick.events.send(*event));
+    overlaps.started().iter().for_each(|event| tick.events.send(*event));
+}

@@ -1,0 +1,168 @@
+//! Rays, sweeps and projectiles.
+
+mod entities;
+mod path;
+mod projectile;
+mod tiles;
+
+use glam::{I64Vec2, IVec2, Vec2};
+use hecs::Entity;
+pub use projectile::{Projectile, ProjectileHit};
+pub(crate) use projectile::{destroy_spent, with_projectiles_as_ghosts};
+use serde::Serialize;
+
+use self::{
+    entities::{Targets, first_entity},
+    path::{Contact, Face, Path},
+    tiles::first_tile,
+};
+use crate::{Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::position::vector_to_units};
+
+/// The straight way of a point or a box, to ask what it hits first.
+///
+/// Touching is not hitting: it can start on a surface, slide along it or end on it. One that starts inside something
+/// hits that at once.
+///
+/// ```
+/// # use {quadrille_physics::*, glam::*};
+/// let mut map = TileMap::new(10, 4)?;
+/// map.set(ivec2(6, 1), Tile::SOLID)?;
+/// let hit = Ray::between(Position::new(1.0, 1.5), Position::new(9.0, 1.5)).hit_tile(&map).unwrap();
+/// assert_eq!((hit.target, hit.point, hit.normal), (Target::Tile(ivec2(6, 1)), Position::new(6.0, 1.5), -Vec2::X));
+///
+/// let barrel = Bounds::new(Position::new(1.0, 0.5), vec2(2.0, 1.0));
+/// assert_eq!(Ray::sweeping(barrel, vec2(8.0, 0.0)).hit_tile(&map).unwrap().distance, 3.0);
+/// # Ok::<(), TileMapError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Ray {
+    start: Bounds,
+    delta: I64Vec2,
+    platforms: bool,
+    ignored: Option<Entity>,
+}
+
+/// What a [`Ray`] hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Target {
+    /// This cell, which lies outside the map if a solid edge was hit.
+    Tile(IVec2),
+    /// This entity's [`Collider`](crate::Collider).
+    Entity(Entity),
+}
+
+/// Where a [`Ray`] or a [`Projectile`] was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// By what.
+    pub target: Target,
+    /// The point on its surface. Where two sides meet flat, it is the middle of what they share.
+    pub point: Position,
+    /// The unit vector out of that surface; zero if the ray started inside.
+    pub normal: Vec2,
+    /// The cells that the ray had gone.
+    pub distance: f32,
+    /// Where a swept box then was.
+    pub bounds: Bounds,
+}
+
+impl Ray {
+    /// A point's, from one place to another.
+    pub fn between(from: Position, to: Position) -> Self {
+        Self::new(Bounds::new(from, Vec2::ZERO), to.units() - from.units())
+    }
+
+    /// A box's, by this many cells. NaN gives 0, and more than 2^30 is clamped on each axis.
+    pub fn sweeping(start: Bounds, cells: Vec2) -> Self {
+        Self::new(start, vector_to_units(cells))
+    }
+
+    fn new(start: Bounds, delta: I64Vec2) -> Self {
+        Self { start, delta, platforms: true, ignored: None }
+    }
+
+    /// Passing through one-way platforms and the tops of ladders, which otherwise stop it from above.
+    pub fn through_platforms(self) -> Self {
+        Self { platforms: false, ..self }
+    }
+
+    /// Passing through an entity, such as the one that it starts in.
+    pub fn ignoring(self, entity: Entity) -> Self {
+        Self { ignored: Some(entity), ..self }
+    }
+
+    /// The first wall, slope, platform or solid edge of the map on its way.
+    pub fn hit_tile(self, map: &TileMap) -> Option<Hit> {
+        self.cast(Some(map), None)
+    }
+
+    /// The first collider on these layers, as the overlaps last saw them. The lower id wins a tie.
+    pub fn hit_entity(self, overlaps: &Overlaps, layers: CollisionLayers) -> Option<Hit> {
+        self.cast(None, Some((overlaps, self.targets(layers))))
+    }
+
+    /// The first of either. A tile wins a tie.
+    pub fn hit(self, map: &TileMap, overlaps: &Overlaps, layers: CollisionLayers) -> Option<Hit> {
+        self.cast(Some(map), Some((overlaps, self.targets(layers))))
+    }
+
+    fn targets(self, layers: CollisionLayers) -> Targets {
+        Targets { layers, except: [self.ignored, None], in_motion: false }
+    }
+
+    #[inline]
+    fn cast(self, map: Option<&TileMap>, entities: Option<(&Overlaps, Targets)>) -> Option<Hit> {
+        let path = Path::new(self.start, self.delta);
+        let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
+        let entity = entities.and_then(|(overlaps, targets)| first_entity(&overlaps.index, &path, targets));
+        match (tile, entity) {
+            (_, Some((contact, entity)))
+                if tile.is_none_or(|(tile, _)| contact.share.compare(tile.share).is_lt()) =>
+            {
+                Some(self.describe(&path, &contact, Target::Entity(entity)))
+            }
+            (Some((contact, cell)), _) => Some(self.describe(&path, &contact, Target::Tile(cell.as_ivec2()))),
+            _ => None,
+        }
+    }
+
+    fn describe(self, path: &Path, contact: &Contact, target: Target) -> Hit {
+        let (moved, point) = path.arrival(contact);
+        let (from, bounds) = (self.start.center(), self.start.offset(moved));
+        let (mut point, mut to) = (Position::from_units(point), bounds.center());
+        if self.start.min == self.start.max {
+            point = if contact.face == Face::Inside { from } else { point };
+            to = point;
+        }
+        Hit { target, point, normal: contact.normal(), distance: (to - from).length(), bounds }
+    }
+}
+
+impl TileMap {
+    /// Whether no wall or slope lies between two places. It is the same both ways, and sees through platforms and
+    /// ladders but not between two walls that meet at a corner.
+    pub fn has_line_of_sight(&self, from: Position, to: Position) -> bool {
+        first_tile(self, &Path::new(Bounds::new(from, Vec2::ZERO), to.units() - from.units()), false)
+            .is_none()
+    }
+}
+
+impl Body {
+    /// Whether there is a [line of sight](TileMap::has_line_of_sight) from its center to another's.
+    ///
+    /// ```
+    /// # use {quadrille_physics::*, glam::ivec2};
+    /// let mut map = TileMap::new(9, 3)?;
+    /// let [guard, thief] = [1, 7].map(|x| Body::at(Position::in_cell(ivec2(x, 2))));
+    /// assert!(guard.can_see(&thief, &map));
+    /// map.set(ivec2(4, 2), Tile::SOLID)?;
+    /// assert!(!guard.can_see(&thief, &map));
+    /// # Ok::<(), TileMapError>(())
+    /// ```
+    pub fn can_see(&self, other: &Self, map: &TileMap) -> bool {
+        map.has_line_of_sight(self.center(), other.center())
+    }
+}

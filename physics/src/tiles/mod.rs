@@ -1,0 +1,5 @@
+//! The grid that bodies collide with.
+
+pub(crate) mod map;
+pub(crate) mod patches;
+pub(crate) mod tile;
