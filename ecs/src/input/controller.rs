@@ -31,16 +31,19 @@ impl Controller {
     }
 
     /// The player that it follows.
+    #[inline]
     pub fn player_index(&self) -> Option<usize> {
         self.player.map(usize::from)
     }
 
     /// Replaces this tick's input. It stays until it is set again.
+    #[inline]
     pub fn set(&mut self, input: Input) {
         self.input = input;
     }
 
     /// This tick's input.
+    #[inline]
     pub fn input(&self) -> Input {
         self.input
     }

@@ -27,17 +27,39 @@ pub struct Input {
     motion: [i16; 2],
 }
 
+#[inline]
 fn quantise(stick: Vec2) -> [i8; 2] {
-    stick.to_array().map(|axis| (axis.clamp(-1.0, 1.0) * STICK_STEPS).round() as i8)
+    [quantise_axis(stick.x), quantise_axis(stick.y)]
 }
 
+/// Rounds halves away from zero, as `f32::round` does, but with no call into libm.
+#[inline]
+fn quantise_axis(axis: f32) -> i8 {
+    // A whole half would round the sum up for the number just under it.
+    const ALMOST_HALF: f32 = 0.5_f32.next_down();
+    let steps = axis.clamp(-1.0, 1.0) * STICK_STEPS;
+    (steps + ALMOST_HALF.copysign(steps)) as i8
+}
+
+#[inline]
 fn expand(stick: [i8; 2]) -> Vec2 {
-    Vec2::from(stick.map(|axis| f32::from(axis.max(-127)) / STICK_STEPS))
+    /// Each byte's axis, which spares a division.
+    static AXES: [f32; 256] = {
+        let mut axes = [-1.0; 256];
+        let mut steps = -127_i32;
+        while steps <= 127 {
+            axes[steps as u8 as usize] = steps as f32 / STICK_STEPS;
+            steps += 1;
+        }
+        axes
+    };
+    Vec2::new(AXES[usize::from(stick[0] as u8)], AXES[usize::from(stick[1] as u8)])
 }
 
 impl Input {
     /// With a button held or not.
     #[must_use]
+    #[inline]
     pub fn with(mut self, action: impl Action, held: bool) -> Self {
         self.buttons = self.buttons & !action.id().bit() | if held { action.id().bit() } else { 0 };
         self
@@ -45,12 +67,14 @@ impl Input {
 
     /// With the movement stick here: each axis from -1 to 1, y down.
     #[must_use]
+    #[inline]
     pub fn with_stick(self, stick: Vec2) -> Self {
         Self { stick: quantise(stick), ..self }
     }
 
     /// With the aiming stick here.
     #[must_use]
+    #[inline]
     pub fn with_aim(self, aim: Vec2) -> Self {
         Self { aim: quantise(aim), ..self }
     }
@@ -92,5 +116,22 @@ impl Input {
     /// How far the mouse moved since the last tick, in screen pixels.
     pub fn motion(&self) -> Vec2 {
         Vec2::from(self.motion.map(f32::from))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_rounds_as_f32_round_does_on_either_side_of_every_half() {
+        for halves in -260..=260 {
+            let middle = halves as f32 / 2.0 / STICK_STEPS;
+            for axis in [middle.next_down(), middle, middle.next_up(), f32::NAN] {
+                let steps = (axis.clamp(-1.0, 1.0) * STICK_STEPS).round() as i8;
+                assert_eq!(quantise_axis(axis), steps, "{axis}");
+                assert_eq!(expand([steps, i8::MIN]), Vec2::new(f32::from(steps) / STICK_STEPS, -1.0));
+            }
+        }
     }
 }

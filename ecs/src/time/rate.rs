@@ -41,6 +41,7 @@ impl TickRate {
     }
 
     /// The nearest whole number of ticks: at least one, at most a day's worth.
+    #[inline]
     pub fn ticks(self, seconds: f32) -> u32 {
         whole_units(seconds, self.0)
     }

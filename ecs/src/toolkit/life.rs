@@ -115,6 +115,9 @@ impl Life {
 
 pub(crate) fn announce_damage(tick: &mut Tick) {
     for (entity, life) in tick.world.query_mut::<(Entity, &mut Life)>() {
+        if life.unannounced.is_empty() && life.is_alive() {
+            continue;
+        }
         for Blow { amount, fatal, source } in life.unannounced.drain(..) {
             tick.events.send(Damaged { entity, amount, source });
             if fatal {

@@ -2,7 +2,7 @@ use hecs::Entity;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use crate::{Cooldowns, Name, Tick};
+use crate::{Cooldowns, Events, Name, Tick};
 
 /// A component of timed effects, such as stun. It sends [`StatusStarted`] and [`StatusEnded`].
 ///
@@ -66,29 +66,50 @@ impl Statuses {
     }
 }
 
-pub(crate) fn count_statuses(tick: &mut Tick) {
-    // Those applied between ticks must be announced before they can run out.
-    announce_statuses(tick);
-    for statuses in tick.world.query_mut::<&mut Statuses>() {
-        statuses.timers.advance(tick.rate);
+impl Statuses {
+    #[inline]
+    fn is_idle(&self) -> bool {
+        self.announced.is_empty() && self.timers.running().next().is_none()
     }
-    announce_statuses(tick);
-}
 
-pub(crate) fn announce_statuses(tick: &mut Tick) {
-    for (entity, Statuses { timers, announced }) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
+    /// Sends an event for each status that has ended or started since the last call.
+    fn announce(&mut self, entity: Entity, events: &Events) {
+        let Self { timers, announced } = self;
         announced.retain(|&mut status| {
             let running = timers.running().any(|running| running == status);
             if !running {
-                tick.events.send(StatusEnded { entity, status });
+                events.send(StatusEnded { entity, status });
             }
             running
         });
         for status in timers.running() {
             if !announced.contains(&status) {
                 announced.push(status);
-                tick.events.send(StatusStarted { entity, status });
+                events.send(StatusStarted { entity, status });
             }
+        }
+    }
+}
+
+pub(crate) fn count_statuses(tick: &mut Tick) {
+    let mut any_running = false;
+    for (entity, statuses) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
+        // Those applied between ticks must be announced before they can run out.
+        if !statuses.is_idle() {
+            statuses.announce(entity, &tick.events);
+            any_running = true;
+        }
+        statuses.timers.advance(tick.rate);
+    }
+    if any_running {
+        announce_statuses(tick);
+    }
+}
+
+pub(crate) fn announce_statuses(tick: &mut Tick) {
+    for (entity, statuses) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
+        if !statuses.is_idle() {
+            statuses.announce(entity, &tick.events);
         }
     }
 }

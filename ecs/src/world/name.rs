@@ -11,6 +11,7 @@ use serde::Serialize;
 /// # use quadrille_ecs::Name;
 /// assert_eq!(Name::from("dash"), Name::new(&String::from("dash")));
 /// assert_eq!(Name::new("dash").to_string(), "dash");
+/// assert!(Name::new("dash").is("dash"));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(transparent)]
@@ -26,6 +27,13 @@ impl Name {
         let name = Self::hashed(text);
         name.slots().find(|slot| slot.get_or_init(|| (name.0, text.into())).0 == name.0);
         name
+    }
+
+    /// Whether it is the name of `text`. For a literal this is one comparison, where [`new`](Self::new) also looks the
+    /// spelling up.
+    #[inline(always)]
+    pub fn is(self, text: &str) -> bool {
+        self == Self::hashed(text)
     }
 
     /// The four bytes, which are the same on every machine and in every release.

@@ -109,17 +109,19 @@ impl Velocities {
     }
 
     /// Sets one, in cells a second. A new name has no friction.
+    #[inline]
     pub fn set(&mut self, name: &str, speed: Vec2) {
         self.entry(name).speed = speed;
     }
 
     /// One, in cells a second.
+    #[inline]
     pub fn get(&self, name: &str) -> Vec2 {
-        let name = Name::new(name);
-        self.0.iter().find(|velocity| velocity.name == name).map_or(Vec2::ZERO, |velocity| velocity.speed)
+        self.0.iter().find(|velocity| velocity.name.is(name)).map_or(Vec2::ZERO, |velocity| velocity.speed)
     }
 
     /// All of them added up.
+    #[inline]
     pub fn sum(&self) -> Vec2 {
         self.0.iter().map(|velocity| velocity.speed).sum()
     }
@@ -130,12 +132,18 @@ impl Velocities {
         body.stop();
     }
 
+    #[inline]
     fn entry(&mut self, name: &str) -> &mut Velocity {
-        let name = Name::new(name);
-        let at = self.0.iter().position(|velocity| velocity.name == name).unwrap_or_else(|| {
-            self.0.push(Velocity { name, speed: Vec2::ZERO, kept: [Friction::NONE.into(); 2] });
-            self.0.len() - 1
-        });
+        match self.0.iter().position(|velocity| velocity.name.is(name)) {
+            Some(at) => &mut self.0[at],
+            None => self.add(name),
+        }
+    }
+
+    #[cold]
+    fn add(&mut self, name: &str) -> &mut Velocity {
+        let at = self.0.len();
+        self.0.push(Velocity { name: Name::new(name), speed: Vec2::ZERO, kept: [Friction::NONE.into(); 2] });
         &mut self.0[at]
     }
 

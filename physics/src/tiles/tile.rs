@@ -100,13 +100,15 @@ impl Tile {
     }
 
     /// How it treats bodies.
+    #[inline]
     pub fn shape(self) -> Shape {
         self.shape
     }
 
     /// Whether it has this tag.
+    #[inline(always)]
     pub fn is(self, tag: &str) -> bool {
-        self.tag == Some(Name::new(tag))
+        self.tag.is_some_and(|own| own.is(tag))
     }
 
     /// A hash for checksums. The numbers never change.

@@ -1,6 +1,7 @@
 use hecs::Entity;
 use quadrille_ecs::{Cosmetic, Frame, Name};
 
+use super::atlas::Place;
 use crate::{Atlas, Sprite};
 
 /// The cosmetic component that plays a [`Sprite`]'s clip on game time, from the start whenever the clip changes.
@@ -23,21 +24,24 @@ pub struct Animation {
     pub speed: f32,
     clip: Option<Name>,
     seconds: f64,
-    rounds: u64,
+    /// As last looked up, in the atlas of this revision.
+    place: Place,
+    atlas_revision: u32,
 }
 
 impl Cosmetic for Animation {}
 
 impl Default for Animation {
     fn default() -> Self {
-        Self { speed: 1.0, clip: None, seconds: 0.0, rounds: 0 }
+        Self { speed: 1.0, clip: None, seconds: 0.0, place: Place::default(), atlas_revision: 0 }
     }
 }
 
 impl Animation {
     /// Plays the current clip from its start.
     pub fn restart(&mut self) {
-        (self.seconds, self.rounds) = (0.0, 0);
+        self.seconds = 0.0;
+        self.place = Place::default();
     }
 }
 
@@ -52,19 +56,26 @@ pub struct AnimationEnded {
 }
 
 pub(crate) fn animate(frame: &mut Frame<'_>) {
-    let (atlas, dt) = (frame.cosmetics.get::<Atlas>(), frame.time().dt);
+    let atlas = frame.cosmetics.get::<Atlas>();
+    let dt = frame.time().dt;
     for (entity, sprite, animation) in frame.world.query_mut::<(Entity, &mut Sprite, &mut Animation)>() {
-        if std::mem::replace(&mut animation.clip, sprite.clip) != sprite.clip {
+        if animation.clip != sprite.clip {
+            animation.clip = sprite.clip;
             animation.restart();
         }
-        let Some((name, clip)) = sprite.clip.and_then(|name| Some((name, atlas.clips.get(&name)?))) else {
-            continue;
-        };
-        animation.seconds += f64::from((dt * animation.speed.clamp(0.0, 1000.0)).max(0.0));
-        let (showing, rounds) = clip.frame_at(animation.seconds);
-        sprite.frame = showing;
-        if std::mem::replace(&mut animation.rounds, rounds) < rounds {
-            frame.events.send(AnimationEnded { entity, clip: name });
+        let seconds = animation.seconds + f64::from((dt * animation.speed.clamp(0.0, 1000.0)).max(0.0));
+        // Most frames show the same picture as the last, and need not look at the clip.
+        if seconds >= animation.place.until || animation.atlas_revision != atlas.revision {
+            let Some(name) = sprite.clip else { continue };
+            let Some(clip) = atlas.clips.get(&name) else { continue };
+            let place = clip.place_at(seconds);
+            if place.rounds > animation.place.rounds {
+                frame.events.send(AnimationEnded { entity, clip: name });
+            }
+            animation.place = place;
+            animation.atlas_revision = atlas.revision;
         }
+        animation.seconds = seconds;
+        sprite.frame = animation.place.frame;
     }
 }

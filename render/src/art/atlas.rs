@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use glam::UVec2;
 use quadrille_ecs::Name;
 use rustc_hash::FxHashMap;
@@ -72,26 +74,41 @@ impl Clip {
 
     /// The frame that shows `seconds` in, and how many times the clip has been played through by then.
     pub fn frame_at(&self, seconds: f64) -> (u16, u64) {
+        let place = self.place_at(seconds);
+        (place.frame, place.rounds)
+    }
+
+    pub(crate) fn place_at(&self, seconds: f64) -> Place {
         let last = self.frames.len().saturating_sub(1);
         let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 };
-        let order = || {
-            (0..self.frames.len())
-                .chain(back.clone().rev())
-                .map(|at| (at, f64::from(self.frames[at].seconds)))
-        };
-        let length: f64 = order().map(|(_, seconds)| seconds).sum();
+        let order = (0..self.frames.len()).chain(back.rev());
+        let duration = |at: usize| f64::from(self.frames[at].seconds);
+        let length: f64 = order.clone().map(duration).sum();
         // A microsecond's grace, so that rounding does not hold a frame for one more.
-        let seconds = seconds.max(0.0) + 1e-6;
-        if self.frames.is_empty() || self.repeat == Repeat::Once && seconds >= length {
-            return (last as u16, 1);
+        let played = seconds.max(0.0) + 1e-6;
+        if self.frames.is_empty() || self.repeat == Repeat::Once && played >= length {
+            return Place { frame: last as u16, rounds: 1, until: f64::INFINITY };
         }
-        let mut left = seconds % length;
-        let showing = order().find(|(_, seconds)| {
-            left -= seconds;
-            left < 0.0
-        });
-        (showing.map_or(0, |(at, _)| at as u16), (seconds / length) as u64)
+        let rounds = (played / length) as u64;
+        let mut end = rounds as f64 * length;
+        for at in order {
+            end += duration(at);
+            if played < end {
+                return Place { frame: at as u16, rounds, until: end - 1e-6 };
+            }
+        }
+        Place { frame: 0, rounds, until: 0.0 }
     }
+}
+
+/// Where a clip stands at some moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Place {
+    pub(crate) frame: u16,
+    /// How many times it has been played through.
+    pub(crate) rounds: u64,
+    /// The seconds into the clip until which both stay as they are.
+    pub(crate) until: f64,
 }
 
 fn frame_seconds(seconds: f32) -> f32 {
@@ -114,6 +131,8 @@ fn frame_seconds(seconds: f32) -> f32 {
 pub struct Atlas {
     pub(crate) pictures: SlotMap<PictureId, Picture>,
     pub(crate) clips: FxHashMap<Name, Clip>,
+    /// Two atlases with the same number have the same clips, so an animation knows when to look again.
+    pub(crate) revision: u32,
 }
 
 impl Atlas {
@@ -129,7 +148,9 @@ impl Atlas {
 
     /// Names a clip, in place of any other of that name.
     pub fn add_clip(&mut self, name: &str, clip: Clip) {
+        static REVISIONS: AtomicU32 = AtomicU32::new(1);
         self.clips.insert(Name::new(name), clip);
+        self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
     }
 
     /// The clip of this name.

@@ -80,10 +80,11 @@ impl Sprite {
     }
 
     /// Shows another clip, from its first frame. The one already showing carries on.
+    #[inline(always)]
     pub fn set_clip(&mut self, clip: &str) {
-        let clip = Some(Name::new(clip));
-        if self.clip != clip {
-            (self.clip, self.frame) = (clip, 0);
+        if !self.clip.is_some_and(|showing| showing.is(clip)) {
+            self.clip = Some(Name::new(clip));
+            self.frame = 0;
         }
     }
 
