@@ -5,8 +5,12 @@
 
 mod art;
 mod camera;
+#[cfg(feature = "macroquad")]
+mod debug;
 mod devices;
 mod draw;
+#[cfg(feature = "macroquad")]
+mod text;
 #[cfg(feature = "macroquad")]
 mod window;
 
@@ -28,4 +32,8 @@ pub use draw::smoothing::{LastFrame, Smoother, Smoothing};
 pub use draw::visuals::{DrawLayers, Visuals};
 pub use draw::{DrawList, Quad};
 #[cfg(feature = "macroquad")]
-pub use window::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};
+pub use {
+    debug::DebugOverlay,
+    text::TextStyle,
+    window::{Canvas, GameDrawing, Screen, Space},
+};

@@ -180,22 +180,14 @@ impl Plugin for HotReload {
 fn draw_errors(canvas: &mut quadrille_render::Canvas<'_>) {
     use glam::Vec2;
 
-    let (style, margin) = (quadrille_render::TextStyle::new(0xffffff), 6.0);
-    let mut text = String::new();
-    for error in canvas.game.cosmetics().get::<HotReload>().errors() {
-        let mut line = String::new();
-        for word in ["Not reloaded: "].into_iter().chain(error.split_inclusive([' ', '/'])) {
-            if style.measure(&format!("{line}{word}")).x > canvas.size().x - 2.0 * margin {
-                text += &(std::mem::take(&mut line) + "\n");
-            }
-            line += word;
-        }
-        text += &(line + "\n");
-    }
+    const MARGIN: f32 = 6.0;
+    let reload = canvas.game.cosmetics().get::<HotReload>();
+    let text: String = reload.errors().map(|error| format!("Not reloaded: {error}\n")).collect();
     if !text.is_empty() {
-        let height = style.measure(text.trim_end()).y + 2.0 * margin;
+        let style = quadrille_render::TextStyle::new(0xffffff).wrapped(canvas.size().x - 2.0 * MARGIN);
+        let height = style.measure(&text).y + 2.0 * MARGIN;
         canvas.rectangle(Vec2::ZERO, Vec2::new(canvas.size().x, height), 0x8c1c2b);
-        canvas.text(text.trim_end(), Vec2::splat(margin), style);
+        canvas.text(&text, Vec2::splat(MARGIN), style);
     }
 }
 

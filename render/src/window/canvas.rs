@@ -5,9 +5,9 @@ use hecs::Entity;
 use quadrille_ecs::{Clock, Game, Name};
 use quadrille_physics::Position;
 
-use super::{Renderer, TextStyle};
+use super::Renderer;
 use crate::{
-    GameCamera, Quad, Rgba, Smoother, Viewport, Visuals,
+    GameCamera, Quad, Rgba, Smoother, TextStyle, Viewport, Visuals,
     draw::{Art, art_of},
 };
 
@@ -62,10 +62,10 @@ pub struct Canvas<'a> {
     /// The clock.
     pub clock: &'a Clock,
     pub(super) renderer: &'a mut Renderer,
-    pub(super) viewport: Viewport,
+    pub(crate) viewport: Viewport,
     /// The point at the middle of the viewport, and the physical pixels in a unit of the space.
     pub(super) center: Vec2,
-    pub(super) unit: f32,
+    pub(crate) unit: f32,
 }
 
 impl<'a> Canvas<'a> {

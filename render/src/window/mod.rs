@@ -5,12 +5,9 @@ mod canvas;
 mod gamepads;
 mod gpu;
 mod meshes;
-mod overlay;
 #[cfg(target_arch = "wasm32")]
 mod panics;
 mod pump;
-mod text;
-mod transport;
 
 pub use canvas::{Canvas, GameDrawing, Space};
 use glam::{UVec2, Vec2};
@@ -20,14 +17,14 @@ use macroquad::{
     shapes::{draw_poly, draw_poly_lines},
     window::{clear_background, screen_dpi_scale, screen_height, screen_width},
 };
-pub use overlay::DebugOverlay;
 use quadrille_ecs::{Clock, Game, Runner};
-pub use text::TextStyle;
 
-use self::{canvas::DrawHooks, gpu::Gpu, pump::Pump, text::Font};
+use self::{canvas::DrawHooks, gpu::Gpu, pump::Pump};
 use crate::{
-    DeviceEvent, Devices, DrawLayers, DrawList, GameCamera, Quad, Rgba, Scaling, TouchButton, Viewport,
-    Visuals, draw::Art,
+    DeviceEvent, Devices, DrawLayers, DrawList, GameCamera, Quad, Rgba, Scaling, TextStyle, TouchButton,
+    Viewport, Visuals,
+    draw::Art,
+    text::{self, Font},
 };
 
 /// [`Space::Window`] is at least this large.
@@ -87,6 +84,11 @@ impl Screen {
         }
         set_default_camera();
     }
+}
+
+/// Seconds since 1970, on the web too.
+pub(crate) fn wall_clock() -> f64 {
+    macroquad::miniquad::date::now()
 }
 
 fn window_size() -> Vec2 {

@@ -2,19 +2,21 @@ use std::fmt::Write;
 
 use glam::{Vec2, vec2};
 use hecs::Entity;
-use macroquad::miniquad::date;
 use quadrille_ecs::{Frame, Game, Phase, Plugin};
 use quadrille_physics::Body;
 
-use super::{Canvas, GameDrawing, Space, TextStyle, text::GLYPH, transport};
-use crate::{Click, Devices, GameCamera, Key, Rgba, Visuals};
+use super::{
+    panel::{ACCENT, TEXT, panel},
+    transport,
+};
+use crate::{
+    Canvas, Click, Devices, GameCamera, GameDrawing, Key, Space, TextStyle, Visuals, text::GLYPH,
+    window::wall_clock,
+};
 
 const KEYS: &str = "F1 hide  F2 hitboxes  F3 0.25x  F4 freeze  F5 step frame  F6 step tick  click: inspect\nF7 rewind  F8 forward again";
 const SLOW: f64 = 0.25;
 const SYSTEMS_SHOWN: usize = 10;
-pub(super) const PANEL: Rgba = Rgba([10, 10, 20, 215]);
-pub(super) const TEXT: u32 = 0xe2_e8_f0;
-pub(super) const ACCENT: u32 = 0xfa_cc_15;
 
 /// The [`Plugin`] that adds the debug overlay to any game: `game.add(DebugOverlay::default())`.
 ///
@@ -58,9 +60,14 @@ impl Plugin for DebugOverlay {
         if let Some(mut installed) = game.cosmetics().try_get_mut::<Self>() {
             return *installed = self;
         }
-        game.add(Visuals).insert_cosmetic(FrozenByKey(false)).insert_cosmetic(self).profile(Some(date::now));
+        game.add(Visuals).insert_cosmetic(FrozenByKey(false)).insert_cosmetic(self).profile(Some(wall_clock));
         game.on_pre(read_keys).named("debug_overlay").always();
         transport::install(game);
+        game.on_draw(i16::MAX, Space::Window, |canvas| {
+            // Clear of the overlay's two lines of keys, or of one line of a game's.
+            let margin = if canvas.game.cosmetics().get::<Self>().shown { 30.0 } else { 15.0 };
+            transport::draw_bar(canvas, margin);
+        });
         game.on_draw(i16::MAX, Space::World, draw_hitboxes);
         let mut costs = Vec::new();
         game.on_draw(i16::MAX, Space::Window, move |canvas| draw_panels(canvas, &mut costs));
@@ -173,27 +180,15 @@ fn draw_panels(canvas: &mut Canvas<'_>, costs: &mut Vec<f64>) {
 
 /// Wrapped to fit `room` columns and rows.
 fn describe(game: &Game, entity: Entity, room: Vec2) -> String {
-    let columns = (room.x as usize).min(64);
+    let style = TextStyle::new(TEXT).wrapped((room.x.min(64.0) - 2.0) * GLYPH.x as f32);
     let mut lines =
         vec![format!("entity {entity:?}{}", if game.world().contains(entity) { "" } else { " is gone" })];
     for (name, value) in game.inspect(entity) {
         let text = if value.starts_with(&name) { value } else { format!("{name} {value}") };
-        lines.push(String::new());
-        for word in text.split(' ') {
-            match lines.last_mut() {
-                Some(line) if line.is_empty() => line.push_str(word),
-                Some(line) if line.len() + word.len() < columns => *line += &format!(" {word}"),
-                _ => lines.push(format!("  {word}")),
-            }
-        }
+        let mut wrapped = style.lines(&text);
+        lines.extend(wrapped.next().map(String::from));
+        lines.extend(wrapped.map(|line| format!("  {line}")));
     }
     lines.truncate(room.y as usize);
     lines.join("\n")
-}
-
-pub(super) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2, color: u32) {
-    let size = TextStyle::new(color).measure(text) + 8.0;
-    let corner = (at - size * pivot).floor();
-    canvas.rectangle(corner, size, PANEL);
-    canvas.text(text, corner + vec2(4.0, 5.0), color);
 }

@@ -1,3 +1,7 @@
+//! Fonts, and setting text in them.
+
+mod wrap;
+
 use glam::{UVec2, Vec2};
 
 use crate::{
@@ -6,7 +10,7 @@ use crate::{
 };
 
 /// The pixels that a character takes, with the gaps to the next one and the next line.
-pub(super) const GLYPH: UVec2 = UVec2::new(6, 10);
+pub(crate) const GLYPH: UVec2 = UVec2::new(6, 10);
 const SHADOW: Rgba = Rgba([16, 14, 30, 255]);
 
 /// How [`Canvas::text`](crate::Canvas::text) sets a text in the built-in font: ASCII, 6 by 10 pixels a character,
@@ -17,6 +21,7 @@ pub struct TextStyle {
     color: Rgba,
     scale: f32,
     pivot: f32,
+    width: f32,
 }
 
 impl<C: Into<Rgba>> From<C> for TextStyle {
@@ -28,7 +33,7 @@ impl<C: Into<Rgba>> From<C> for TextStyle {
 impl TextStyle {
     /// In this color, starting at the given point.
     pub fn new(color: impl Into<Rgba>) -> Self {
-        Self { color: color.into(), scale: 1.0, pivot: 0.0 }
+        Self { color: color.into(), scale: 1.0, pivot: 0.0, width: f32::INFINITY }
     }
 
     /// This many times as large.
@@ -46,18 +51,27 @@ impl TextStyle {
         Self { pivot: 1.0, ..self }
     }
 
+    /// With word wrapping, so that no line is wider than this many view pixels.
+    pub fn wrapped(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    pub(crate) fn lines(self, text: &str) -> impl Iterator<Item = &str> {
+        wrap::lines(text, self.width, move |_, _| GLYPH.x as f32 * self.scale)
+    }
+
     /// The width and height of a text in view pixels.
     pub fn measure(self, text: &str) -> Vec2 {
-        let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-        Vec2::new(columns as f32, text.lines().count() as f32) * GLYPH.as_vec2() * self.scale
+        let columns = self.lines(text).map(|line| line.chars().count()).max().unwrap_or(0);
+        Vec2::new(columns as f32, self.lines(text).count() as f32) * GLYPH.as_vec2() * self.scale
     }
 }
 
-pub(super) struct Font(Option<Picture>);
+pub(crate) struct Font(Option<Picture>);
 
 impl Font {
     /// Each line of the file is a character and its rows of pixels.
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let width = 128 * GLYPH.x as usize;
         let mut pixels = vec![[0_u8; 4]; width * GLYPH.y as usize];
         for line in include_str!("font.txt").lines() {
@@ -70,7 +84,7 @@ impl Font {
     }
 
     /// `at` is in physical pixels, and `pixel` is how many of those make one of the view's.
-    pub(super) fn set(
+    pub(crate) fn set(
         &self,
         text: &str,
         at: Vec2,
@@ -83,7 +97,7 @@ impl Font {
         let (dot, shadow) = (pixel * style.scale, SHADOW.times(Rgba([255, 255, 255, style.color.0[3]])));
         let size = GLYPH.as_vec2() * dot;
         for (shift, color) in [(dot, shadow), (0.0, style.color)] {
-            for (row, line) in text.lines().enumerate() {
+            for (row, line) in style.lines(text).enumerate() {
                 let start =
                     at + shift + Vec2::new(-style.measure(line).x * pixel * style.pivot, row as f32 * size.y);
                 for (column, letter) in line.chars().enumerate().filter(|(_, letter)| *letter != ' ') {

@@ -5,11 +5,8 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, vec2};
 use quadrille_ecs::{Frame, Game, TickRate};
 
-use super::{
-    Canvas, DebugOverlay, GameDrawing, Space, TextStyle,
-    overlay::{ACCENT, PANEL, TEXT, panel},
-};
-use crate::{Click, Devices, Key};
+use super::panel::{ACCENT, PANEL, TEXT, notice};
+use crate::{Canvas, Click, Devices, Key, TextStyle};
 
 const HISTORY_SECONDS: f32 = 30.0;
 const HISTORY_BYTES: usize = 64 << 20;
@@ -39,7 +36,6 @@ pub(super) fn install(game: &mut Game) {
     game.insert_cosmetic(Transport::default()).keep_history(HISTORY_SECONDS, HISTORY_BYTES);
     game.on_pre(read_replay_keys).named("replay_keys").always();
     game.on_pre(scrub).always();
-    game.on_draw(i16::MAX, Space::Window, draw_bar);
 }
 
 fn read_replay_keys(frame: &mut Frame<'_>) {
@@ -102,7 +98,8 @@ fn dragged_to(transport: &Transport, devices: &Devices) -> Option<f64> {
     grabs.then(|| ((point.x - left) / (right - left)).into())
 }
 
-fn draw_bar(canvas: &mut Canvas<'_>) {
+/// `margin` is the room to leave under it.
+pub(super) fn draw_bar(canvas: &mut Canvas<'_>, margin: f32) {
     let (game, size) = (canvas.game, canvas.size());
     let (timeline, mut transport) = (game.timeline(), game.cosmetics().get_mut::<Transport>());
     transport.hit_area = None;
@@ -111,12 +108,10 @@ fn draw_bar(canvas: &mut Canvas<'_>) {
     }
     let Some(reach) = timeline.reach() else {
         let cause = timeline.history_problem().unwrap_or("this game keeps no history");
-        return panel(canvas, &wrapped(&format!("No rewind: {cause}")), size / 2.0, Vec2::splat(0.5), ACCENT);
+        return notice(canvas, &format!("No rewind: {cause}"));
     };
     let (status, keys) = captions(canvas, &reach);
     let extent = vec2(TextStyle::new(TEXT).measure(REPLAY_KEYS).x + 16.0, 40.0);
-    // Clear of the overlay's two lines of keys, or of one line of a game's.
-    let margin = if game.cosmetics().get::<DebugOverlay>().shown { 30.0 } else { 15.0 };
     let corner = vec2((size.x - extent.x) / 2.0, size.y - extent.y - margin).floor();
     let (bar, length) = (corner + vec2(8.0, 17.0), extent.x - 16.0);
     let done =
@@ -132,7 +127,7 @@ fn draw_bar(canvas: &mut Canvas<'_>) {
     transport.hit_area =
         Some((corner / size, (corner + extent) / size, [bar.x, bar.x + length].map(|x| x / size.x)));
     if let Some(error) = timeline.error().filter(|_| game.is_finished()) {
-        panel(canvas, &wrapped(&error.to_string()), size / 2.0, Vec2::splat(0.5), ACCENT);
+        notice(canvas, &error.to_string());
     }
 }
 
@@ -151,17 +146,4 @@ fn captions(canvas: &Canvas<'_>, reach: &RangeInclusive<u64>) -> (String, &'stat
 fn minutes(ticks: u64, rate: TickRate) -> String {
     let seconds = ticks / u64::from(rate.hz());
     format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-fn wrapped(text: &str) -> String {
-    let (mut lines, mut column) = (String::new(), 0);
-    for word in text.split_inclusive(' ') {
-        if column + word.len() > 72 {
-            lines.push('\n');
-            column = 0;
-        }
-        lines.push_str(word);
-        column += word.len();
-    }
-    lines
 }
