@@ -2,6 +2,9 @@
 //!
 //! Start at [`Game`], [`Level`] and [`Body`]; `App` puts a game in a window. `use quadrille::prelude::*` brings in
 //! what most games need. Lengths are in cells, times in seconds and angles in radians, and y points down.
+//!
+//! The modules below sort the API by topic. Each of their items is also at the root: `quadrille::Body` is
+//! `quadrille::physics::Body`.
 
 #[cfg(feature = "macroquad")]
 mod app;
@@ -13,6 +16,103 @@ pub mod prelude;
 #[cfg(feature = "macroquad")]
 pub use app::App;
 pub use error::Error;
-pub use {glam, hecs};
 #[doc(inline)]
-pub use {quadrille_ecs::*, quadrille_levels::*, quadrille_physics::*, quadrille_render::*};
+pub use quadrille_ecs::math;
+#[doc(no_inline)]
+pub use {
+    self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,
+    self::history::*, self::levels::*, self::physics::*, self::timing::*, self::toolkit::*,
+};
+pub use {glam, hecs};
+
+/// The game, its systems and phases, scenes, and the runner that gives them frames.
+pub mod game_loop {
+    pub use quadrille_ecs::{
+        Frame, FrameTime, Game, GameBuilder, Phase, Plugin, Request, Runner, Scenes, Stage, SystemInfo,
+        SystemOptions, Tick,
+    };
+}
+
+/// What systems work on: entities, resources, events and random numbers.
+pub mod entities {
+    pub use quadrille_ecs::{
+        Commands, Cosmetic, CosmeticQuery, CosmeticWorld, Destroyed, Events, Name, Resources, ResourcesView,
+        Rng, WorldView,
+    };
+}
+
+/// The clock, cooldowns, timers, slow motion and hit-stop.
+pub mod timing {
+    pub use quadrille_ecs::{
+        Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError,
+        SlowMotion, SteadyTime, TickRate, TimerId, Timers,
+    };
+}
+
+/// Input: actions, key bindings, keyboard, mouse, touch and gamepads, and AI or scripted players.
+pub mod controls {
+    pub use quadrille_ecs::{
+        Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
+        actions,
+    };
+    pub use quadrille_render::{
+        Bindings, BindingsError, Click, Control, DeviceEvent, DeviceInput, Devices, Intent, Key, PadButton,
+        TouchButton,
+    };
+}
+
+/// Ready-made gameplay components: health, status effects, charged actions and lifetimes.
+pub mod toolkit {
+    pub use quadrille_ecs::{
+        ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive,
+    };
+}
+
+/// Snapshots, checksums, rewinding, replays, netplay, and the checks of determinism.
+pub mod history {
+    pub use quadrille_ecs::{
+        CheckError, Checksum, Desync, Difference, Replay, ReplayError, Snapshot, SnapshotError, State,
+        Timeline, check_frame_rates, check_replay, check_rollback,
+    };
+    #[cfg(feature = "netplay")]
+    pub use quadrille_ecs::{Netplay, NetplayError, NetplayStatus};
+}
+
+/// Bodies, tile maps, moving platforms, and the platformer and top-down controllers.
+pub mod physics {
+    pub use quadrille_physics::{
+        Body, Bounce, Bounds, Crushed, Edges, Friction, InstructionSet, Mover, Parent, Platformer,
+        PointHooks, Position, Shape, Slope, Solid, Substep, Tile, TileMap, TileMapError, TopDown, Velocities,
+    };
+}
+
+/// Hitboxes, overlaps, ray casts and projectiles.
+pub mod collision {
+    pub use quadrille_physics::{
+        Collider, CollisionLayers, Hit, OverlapEnded, OverlapStarted, Overlaps, Projectile, ProjectileHit,
+        Ray, Target,
+    };
+}
+
+/// Sprites, animation, particles, tile art, the camera, and drawing in a window.
+pub mod drawing {
+    pub use quadrille_render::{
+        Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, GameCamera,
+        Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile, Quad, Repeat, Rgba,
+        Scaling, Scenery, Smoother, Smoothing, Sprite, TileArt, TileLayer, Viewport, Visuals,
+    };
+    #[cfg(feature = "macroquad")]
+    pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};
+}
+
+/// Loading LDtk, Tiled, Aseprite and ASCII files, and playing levels.
+pub mod levels {
+    #[cfg(feature = "aseprite")]
+    pub use quadrille_levels::Aseprite;
+    #[cfg(feature = "hot-reload")]
+    pub use quadrille_levels::HotReload;
+    pub use quadrille_levels::{
+        Carried, CurrentLevel, Disk, Embedded, Field, Fields, Level, LevelEntered, LevelError, Levels,
+        Loader, Neighbor, Object, Project, Side, TileRules,
+    };
+}
