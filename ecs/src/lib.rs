@@ -5,6 +5,7 @@
 mod game;
 mod history;
 mod input;
+mod loader;
 pub mod math;
 mod state;
 mod time;
@@ -24,6 +25,7 @@ pub use history::timeline::Timeline;
 pub use input::{
     Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
 };
+pub use loader::{Disk, Embedded, Loader};
 pub use state::checks::{CheckError, check_frame_rates, check_replay, check_rollback};
 pub use state::snapshot::{Checksum, Difference, Snapshot, SnapshotError, State};
 pub use time::{
@@ -41,3 +43,9 @@ pub use world::resources::{Resources, ResourcesView};
 pub use world::rng::Rng;
 pub use world::tick::Tick;
 pub use world::view::{Cosmetic, CosmeticQuery, CosmeticWorld, WorldView};
+
+/// For the engine's other crates, which give paths to a [`Loader`].
+#[doc(hidden)]
+pub mod paths {
+    pub use crate::loader::{given, normalize};
+}

@@ -9,7 +9,7 @@ mod play;
 #[cfg(feature = "aseprite")]
 pub use level::Aseprite;
 pub use level::{Field, Fields, Level, LevelError, Neighbor, Object, Project, Side, TileRules};
-pub use loader::{Disk, Embedded, Loader};
 #[cfg(feature = "hot-reload")]
 pub use play::HotReload;
 pub use play::{Carried, CurrentLevel, LevelEntered, Levels};
+pub use quadrille_ecs::{Disk, Embedded, Loader};

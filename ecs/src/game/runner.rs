@@ -98,12 +98,17 @@ impl Runner {
                         self.top.between_frames(&mut self.clock, &mut self.scenes, answer);
                     }
                 }
+                SceneChange::AddToAll(install) => {
+                    self.games_mut().for_each(&install);
+                    self.scenes.for_all.push(install);
+                }
                 SceneChange::Stop => self.stop(),
             }
         }
     }
 
     fn enter(&mut self) {
+        self.scenes.for_all.iter().for_each(|install| install(&mut self.top));
         self.clock.adopt(self.top.rate(), self.top.time().alpha);
         self.top.transition(Transition::Enter, &mut self.clock, &mut self.scenes);
     }

@@ -1,4 +1,4 @@
-use crate::{Frame, Game};
+use crate::{Frame, Game, Plugin};
 
 /// Changes to the stack of scenes, made when the frame ends. A scene is a [`Game`].
 ///
@@ -15,14 +15,17 @@ use crate::{Frame, Game};
 #[derive(Default)]
 pub struct Scenes {
     pub(crate) changes: Vec<SceneChange>,
+    pub(crate) for_all: Vec<Installer>,
 }
 
 type Answer = Box<dyn FnOnce(&mut Frame<'_>)>;
+pub(crate) type Installer = Box<dyn Fn(&mut Game)>;
 
 pub(crate) enum SceneChange {
     Push(Box<Game>),
     Replace(Box<Game>),
     Pop(Option<Answer>),
+    AddToAll(Installer),
     Stop,
 }
 
@@ -57,6 +60,11 @@ impl Scenes {
     /// ```
     pub fn pop_then(&mut self, answer: impl FnOnce(&mut Frame<'_>) + 'static) {
         self.changes.push(SceneChange::Pop(Some(Box::new(answer))));
+    }
+
+    /// Installs a plugin in every scene of the stack, and in each later one just before it enters.
+    pub fn add_to_all(&mut self, plugin: impl Plugin + Clone + 'static) {
+        self.changes.push(SceneChange::AddToAll(Box::new(move |game| plugin.clone().install(game))));
     }
 
     /// Stops the runner, and leaves the scenes as they are.

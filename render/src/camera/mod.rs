@@ -126,6 +126,11 @@ impl GameCamera {
         self.window = Some((size, dpi));
     }
 
+    /// Whether it has been [told](Self::set_window) of a window.
+    pub fn has_window(&self) -> bool {
+        self.window.is_some()
+    }
+
     /// Where the view lies in the window. With no window, the two are the same.
     pub fn viewport(&self) -> Viewport {
         let (window, dpi) = self.window.unwrap_or((self.view.as_vec2(), 1.0));
