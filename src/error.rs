@@ -34,6 +34,8 @@ errors! {
     Netplay(crate::NetplayError),
     /// Saved bindings could not be read.
     Bindings(BindingsError),
+    /// A slot could not be saved or loaded.
+    Storage(crate::StorageError),
     /// A file could not be read or written.
     Io(std::io::Error),
 }

@@ -12,12 +12,14 @@ mod error;
 #[cfg(all(doctest, feature = "macroquad"))]
 mod manual;
 pub mod prelude;
+mod storage;
 
 #[cfg(feature = "macroquad")]
 pub use app::App;
 pub use error::Error;
 #[doc(inline)]
 pub use quadrille_ecs::math;
+pub use storage::{OldSlot, Storage, StorageError};
 #[doc(no_inline)]
 pub use {
     self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,

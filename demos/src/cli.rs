@@ -3,7 +3,7 @@
 use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use quadrille::Replay;
+use quadrille::{Replay, Storage};
 
 use crate::{
     Failure, Pilot, arena, golden, lab, level_file, platformer,
@@ -105,7 +105,13 @@ pub struct Options {
     /// Play a replay to its end. It knows its demo, flags and seed
     #[arg(long = "replay", global = true, value_name = "FILE")]
     pub replay_path: Option<PathBuf>,
-    /// That replay, once it is read.
+    /// Keep settings and saves here [default: the user's data folder, or nowhere with --headless]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    pub data: Option<PathBuf>,
+    /// The slots for settings and saves, once they are opened. Until then, they are in memory.
+    #[arg(skip)]
+    pub storage: Storage,
+    /// The replay, once it is read.
     #[arg(skip)]
     pub replay: Option<Replay>,
     /// The demo's name and its own flags, for a recording to keep.
@@ -183,6 +189,7 @@ fn parse(mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
 }
 
 fn start(Cli { mut demo, mut options }: Cli, typed: &ArgMatches) -> Result<(), Failure> {
+    options.storage = open_storage(&options);
     options.demo_words = replays::demo_words(&Cli::command(), typed);
     if let Some(path) = options.replay_path.clone()
         && let Some(recorded) = replays::open(&path, &mut options, typed)?
@@ -193,4 +200,16 @@ fn start(Cli { mut demo, mut options }: Cli, typed: &ArgMatches) -> Result<(), F
             Cli::try_parse_from([&["quadrille-demos".into()], &recorded[..]].concat()).map_err(unknown)?.demo;
     }
     launch(demo.unwrap_or(Demo::Platformer(Default::default())), options)
+}
+
+fn open_storage(options: &Options) -> Storage {
+    match &options.data {
+        #[cfg(not(target_arch = "wasm32"))]
+        Some(folder) => Storage::in_folder(folder),
+        _ if options.headless => Storage::in_memory(),
+        _ => Storage::for_game("Quadrille demos").unwrap_or_else(|error| {
+            crate::tell(format_args!("warning: {error}, so nothing is kept after this run"));
+            Storage::in_memory()
+        }),
+    }
 }

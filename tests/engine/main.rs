@@ -20,5 +20,6 @@ mod rewind;
 mod scenes;
 mod smoothing;
 mod sprites;
+mod storage;
 mod support;
 mod toolkit;

@@ -50,6 +50,36 @@ const quadrille = (() => {
     env.now = () => (performance.timeOrigin + performance.now()) / 1000;
   }
 
+  // The other half is src/storage/browser.rs. A value is kept as a string with one character for each byte.
+  function addStorage(env) {
+    const [DONE, MISSING, FULL, FORBIDDEN] = [1, 2, 3, 4];
+    const bytesAt = (pointer, length) => new Uint8Array(wasm_memory.buffer, pointer >>> 0, length);
+    let answer = [];
+    const withKey = (action) => (key, keyLength, ...rest) => {
+      try {
+        return action(new TextDecoder().decode(bytesAt(key, keyLength)), ...rest) ?? DONE;
+      } catch (error) {
+        return error.name === "QuotaExceededError" ? FULL : FORBIDDEN;
+      }
+    };
+    env.quadrille_storage_get = withKey((key) => {
+      const value = localStorage.getItem(key);
+      if (value === null) return MISSING;
+      answer = Uint8Array.from(value, (character) => character.charCodeAt(0));
+    });
+    env.quadrille_storage_set = withKey((key, value, length) =>
+      localStorage.setItem(key, Array.from(bytesAt(value, length), (byte) => String.fromCharCode(byte)).join("")));
+    env.quadrille_storage_remove = withKey((key) => localStorage.removeItem(key));
+    env.quadrille_storage_keys = withKey((prefix) => {
+      const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+      answer = keys.flatMap((key) => [...new TextEncoder().encode(key.slice(prefix.length)), 0xff]);
+    });
+    env.quadrille_storage_take = (into, capacity) => {
+      bytesAt(into, capacity).set(answer.slice(0, capacity));
+      return answer.length;
+    };
+  }
+
   function releaseEverything() {
     wasm_exports.focus(false);
     wasm_exports.focus(true);
@@ -86,6 +116,7 @@ const quadrille = (() => {
     try {
       const module = await download(address);
       adaptImports(importObject.env);
+      addStorage(importObject.env);
       register_plugins(plugins);
       add_missing_functions_stabs(module);
       const { exports } = await WebAssembly.instantiate(module, importObject);
