@@ -1,14 +1,20 @@
 //! Quadrille's levels: the model, the importers that fill it, and playing it.
 //!
 //! Most games use it through the `quadrille` crate. Start at [`Project`] and [`Levels`].
+#![cfg_attr(
+    not(all(feature = "ldtk", feature = "tiled")),
+    allow(dead_code, reason = "each importer fills only part of the model")
+)]
 
-mod level;
-mod loader;
+mod error;
+mod import;
+mod model;
 mod play;
 
+pub use error::LevelError;
 #[cfg(feature = "aseprite")]
-pub use level::Aseprite;
-pub use level::{Field, Fields, Level, LevelError, Neighbor, Object, Project, Side, TileRules};
+pub use import::Aseprite;
+pub use model::{Field, Fields, Level, Neighbor, Object, Project, Side, TileRules};
 #[cfg(feature = "hot-reload")]
 pub use play::HotReload;
 pub use play::{Carried, CurrentLevel, LevelEntered, Levels};
