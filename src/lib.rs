@@ -47,7 +47,7 @@ pub mod entities {
 pub mod timing {
     pub use quadrille_ecs::{
         Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError,
-        SlowMotion, SteadyTime, TickRate, TimerId, Timers,
+        SlowMotion, SteadyTime, TickRate, TimeScale, TimerId, Timers,
     };
 }
 
@@ -63,10 +63,11 @@ pub mod controls {
     };
 }
 
-/// Ready-made gameplay components: health, status effects, charged actions and lifetimes.
+/// Ready-made gameplay components: health, status effects, charged actions, lifetimes, tweens and sequences.
 pub mod toolkit {
     pub use quadrille_ecs::{
-        ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive,
+        ChargeCompleted, Charges, Curve, Damaged, Died, Ease, Life, Sequence, StateMachine, StatusEnded,
+        StatusStarted, Statuses, Steps, TimeToLive, Tween, TweenEnded, Tweenable,
     };
 }
 
@@ -83,7 +84,7 @@ pub mod history {
 /// Bodies, tile maps, moving platforms, and the platformer and top-down controllers.
 pub mod physics {
     pub use quadrille_physics::{
-        Body, Bounce, Bounds, Crushed, Edges, Friction, InstructionSet, Mover, Parent, Platformer,
+        Body, BodyTween, Bounce, Bounds, Crushed, Edges, Friction, InstructionSet, Mover, Parent, Platformer,
         PointHooks, Position, Shape, Slope, Solid, Substep, Tile, TileMap, TileMapError, TopDown, Velocities,
     };
 }
@@ -99,9 +100,10 @@ pub mod collision {
 /// Sprites, animation, particles, tile art, the camera, and drawing in a window.
 pub mod drawing {
     pub use quadrille_render::{
-        Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, GameCamera,
-        Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile, Quad, Repeat, Rgba,
-        Scaling, Scenery, Smoother, Smoothing, Sprite, TileArt, TileLayer, Viewport, Visuals,
+        Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, FrameReached,
+        GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile, Quad,
+        Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite, SpriteTween, TileArt, TileLayer,
+        Viewport, Visuals,
     };
     #[cfg(feature = "macroquad")]
     pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};

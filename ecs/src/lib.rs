@@ -30,10 +30,11 @@ pub use state::checks::{CheckError, check_frame_rates, check_replay, check_rollb
 pub use state::snapshot::{Checksum, Difference, Snapshot, SnapshotError, State};
 pub use time::{
     Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError, SlowMotion,
-    SteadyTime, TickRate, TimerId, Timers,
+    SteadyTime, TickRate, TimeScale, TimerId, Timers,
 };
 pub use toolkit::{
-    ChargeCompleted, Charges, Damaged, Died, Life, StatusEnded, StatusStarted, Statuses, TimeToLive,
+    ChargeCompleted, Charges, Curve, Damaged, Died, Ease, Life, Sequence, StateMachine, StatusEnded,
+    StatusStarted, Statuses, Steps, TimeToLive, Tween, TweenEnded, Tweenable,
 };
 pub use world::commands::Commands;
 pub use world::destroyed::Destroyed;

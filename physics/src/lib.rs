@@ -13,6 +13,7 @@ pub use body::Body;
 pub use body::bounds::Bounds;
 pub use body::parent::Parent;
 pub use body::position::Position;
+pub use body::tween::BodyTween;
 pub use body::velocity::{Friction, Velocities};
 pub use controllers::{Platformer, TopDown};
 pub use mover::{Bounce, Crushed, InstructionSet, Mover, PointHooks, Solid, Substep};

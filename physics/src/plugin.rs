@@ -1,8 +1,8 @@
 use quadrille_ecs::{Game, Plugin, Stage};
 
 use crate::{
-    Body, Bounce, Crushed, Mover, Parent, Platformer, PointHooks, Solid, TileMap, TopDown, Velocities,
-    controllers,
+    Body, BodyTween, Bounce, Crushed, Mover, Parent, Platformer, PointHooks, Solid, TileMap, TopDown,
+    Velocities, body, controllers,
 };
 
 /// The physics, with a [`Mover`] of your choice. Installing a [`TileMap`] alone gives the default one.
@@ -16,7 +16,11 @@ impl Plugin for Mover {
         game.register::<Parent>().register::<Crushed>();
         game.register::<Bounce>().register::<Solid>().register::<Platformer>().register::<TopDown>();
         game.destroy_with_owner(Parent::entity);
+        game.share_time_with_owner(Parent::entity);
+        game.locate_victims_with(|world, entity| Some(world.get::<&Body>(entity).ok()?.center().to_dvec2()));
+        game.register::<BodyTween>();
         game.on_fixed(controllers::drive_controllers).in_stage(Stage::Physics);
+        game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();
             let crushed = self.step(&mut tick.world, &tick.resources.get(), rate);

@@ -14,7 +14,7 @@ mod text;
 #[cfg(feature = "macroquad")]
 mod window;
 
-pub use art::animation::{Animation, AnimationEnded};
+pub use art::animation::{Animation, AnimationEnded, FrameReached};
 pub use art::atlas::{Atlas, Clip, PictureId, Repeat};
 pub use art::effects::Effects;
 pub use art::particles::{Burst, Particles};
@@ -22,6 +22,7 @@ pub use art::picture::{Picture, PictureError};
 pub use art::rgba::Rgba;
 pub use art::scenery::{Paint, PlacedTile, Scenery, TileArt, TileLayer};
 pub use art::sprite::Sprite;
+pub use art::tween::SpriteTween;
 pub use camera::viewport::{Scaling, Viewport};
 pub use camera::{Follow, GameCamera, Jolt};
 pub use devices::{

@@ -169,3 +169,39 @@ fn parents_in_a_loop_hang_nothing() {
     game.edit(|tick| tick.commands.destroy(a));
     assert!(game.world().is_empty());
 }
+
+#[test]
+fn a_thing_that_is_picked_up_is_no_longer_on_the_ground() {
+    let mut game = Game::new(TileMap::new(10, 10).unwrap());
+    let bird = game.spawn((Body::at(Position::new(5.0, 9.0)).moving(vec2(0.0, -5.0)),));
+    let item = game.spawn((Body::at(Position::new(5.0, 10.0)).gravity(60.0),));
+    game.tick();
+    assert!(copy_of::<Body>(&game, item).on_ground());
+    game.edit(|tick| tick.commands.insert(item, (Parent::new(bird),)));
+    game.tick();
+    assert!(!copy_of::<Body>(&game, item).on_ground());
+}
+
+#[test]
+fn a_long_chain_follows_with_no_lag_and_is_destroyed_in_a_few_looks_at_each_link() {
+    static LOOKS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+    const ORDER: std::sync::atomic::Ordering = std::sync::atomic::Ordering::Relaxed;
+    let mut game = Game::new(TileMap::default());
+    // Tail first, so that each link is met before its parent.
+    let links: Vec<_> = (0..4000).map(|_| game.spawn((Body::at(Position::default()),))).collect();
+    game.edit(|tick| {
+        for pair in links.windows(2) {
+            tick.commands.insert(pair[0], (Parent::new(pair[1]).at(Vec2::Y),));
+        }
+        component::<Body>(tick, links[3999]).set_speed_x(60.0);
+    });
+    game.tick();
+    assert_eq!(copy_of::<Body>(&game, links[0]).position(), Position::new(1.0, 3999.0));
+    game.destroy_with_owner(|link: &Parent| {
+        LOOKS.fetch_add(1, ORDER);
+        link.entity()
+    });
+    game.edit(|tick| tick.commands.destroy(links[3999]));
+    assert!(game.world().is_empty());
+    assert!(LOOKS.load(ORDER) < 40 * links.len(), "{LOOKS:?}");
+}

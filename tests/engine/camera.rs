@@ -202,3 +202,54 @@ fn once_it_has_caught_up_uneven_frames_do_not_shake_the_followed_sprite() {
         assert_eq!(left_edge_on_screen(&runner), settled);
     }
 }
+
+#[test]
+fn it_glides_into_new_bounds_with_no_jump() {
+    let room = |x: f64| Bounds::new(Position::new(x, -5.0), vec2(20.0, 10.0));
+    for fps in FRAME_RATES {
+        let (mut runner, _) = following(19.0, 0.0, |camera| camera.bounds = Some(room(0.0)));
+        for frame in 1..=fps {
+            camera(&runner).glide_into(room(20.0), 1.0);
+            let before = center_x(&runner);
+            runner.run_for(1.0 / f64::from(fps));
+            assert!((0.0..32.0 / f64::from(fps)).contains(&(center_x(&runner) - before)));
+            if frame == fps / 2 {
+                assert_near(center_x(&runner), 20.0, 1e-3);
+            }
+        }
+        assert_near(center_x(&runner), 30.0, 1e-4);
+    }
+}
+
+#[test]
+fn it_keeps_every_player_in_view_and_zooms_back_in_when_they_meet() {
+    let (mut runner, hero) = following(0.0, 0.0, |camera| camera.follow = Follow::Players);
+    let friend = Body::at(Position::default()).moving(vec2(28.0, -12.0));
+    let friend = runner.game_mut().spawn((friend, Controller::player(1)));
+    runner.game_mut().spawn((Body::at(Position::new(500.0, 0.0)), Controller::default()));
+    for _ in 0..60 {
+        runner.run_for(TICK);
+        for player in [hero, friend] {
+            assert!(camera(&runner).visible().contains(copy_of::<Body>(runner.game(), player).center()));
+        }
+    }
+    play(&mut runner, 1.0, 60);
+    assert_near(camera(&runner).visible().size().x, 40.0, 1e-3);
+    change(runner.game_mut(), friend, |body: &mut Body| *body = Body::at(Position::new(2.0, 0.0)));
+    play(&mut runner, 5.0, 60);
+    assert_near(camera(&runner).visible().size().x, 20.0, 1e-2);
+}
+
+#[test]
+fn tweens_pan_and_zoom_it() {
+    let (mut runner, _) = following(0.0, 0.0, |camera| {
+        camera.pan(Tween::new(Vec2::ZERO).to(vec2(8.0, 0.0), 0.5, Ease::Linear).yoyo());
+        camera.tween_zoom(Tween::new(1.0).to(3.0, 1.0, Ease::Linear));
+    });
+    play(&mut runner, 0.5, 60);
+    assert_near(center_x(&runner), 8.0, 1e-3);
+    assert_near(camera(&runner).zoom, 2.0, 1e-3);
+    play(&mut runner, 1.0, 60);
+    assert_eq!(center_x(&runner), 0.0);
+    assert_eq!(camera(&runner).zoom, 3.0);
+}

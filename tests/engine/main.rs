@@ -1,5 +1,6 @@
 //! The engine's promised behavior, through its public API.
 
+mod animation;
 mod bodies;
 mod camera;
 mod clock;
@@ -18,8 +19,11 @@ mod points;
 #[cfg(feature = "macroquad")]
 mod rewind;
 mod scenes;
+mod sequences;
 mod smoothing;
 mod sprites;
 mod storage;
 mod support;
+mod time_scale;
 mod toolkit;
+mod tweens;

@@ -95,3 +95,33 @@ fn a_charge_progresses_and_completes_once_unless_cancelled() {
         completed.take().iter().map(|(tick, done)| (*tick, done.entity, done.action)).collect();
     assert_eq!(completed, [(5, ogre, Name::new("smash"))]);
 }
+
+#[test]
+fn a_killing_blow_says_where_it_fell_and_how_hard() {
+    let mut game = Game::new(TileMap::default());
+    let slime = game.spawn((Body::at(Position::new(7.0, 3.0)).sized(1.0, 1.0), Life::new(3)));
+    in_tick(&mut game, 0, move |tick| assert!(component::<Life>(tick, slime).hit(10, None)));
+    let (log, writer) = Log::pair();
+    game.on_fixed(move |tick| {
+        writer.extend(tick.events.read::<Damaged>().map(|hit| (hit.amount, hit.dealt, hit.center())));
+    })
+    .in_stage(Stage::Late);
+    let deaths = hear::<Died>(&mut game);
+    run_ticks(&mut game, 2);
+    let center = Some(quadrille::glam::dvec2(7.0, 2.5));
+    assert_eq!(log.take(), [(3, 10, center)]);
+    assert_eq!(deaths.take()[0].1.center(), center);
+}
+
+#[test]
+fn a_float_range_leaves_out_its_end_and_every_other_draw_is_as_it_was() {
+    let (mut rng, mut twin) = (quadrille::Rng::new(0), quadrille::Rng::new(0));
+    let mut rounded_up = 0;
+    for _ in 0..100_000 {
+        let (drawn, plain) = (rng.float(10_000.0..10_001.0), 10_000.0 + twin.float(0.0..1.0));
+        rounded_up += u32::from(plain == 10_001.0);
+        assert_eq!(drawn, plain.min(10_001.0_f32.next_down()));
+    }
+    assert!(rounded_up > 0);
+    assert_eq!(rng.float(3.0..3.0), 3.0);
+}

@@ -79,11 +79,17 @@ impl Game {
 
     /// Destroys every entity with a `T` together with the entity that `owner` reads from it.
     pub fn destroy_with_owner<T: Component>(&mut self, owner: fn(&T) -> Entity) {
-        self.sim.cascades.push(Box::new(move |world, commands| {
+        self.sim.cascades.push(Box::new(move |world, commands, all_at_once| {
             for (entity, owned) in &mut world.query::<(Entity, &T)>() {
                 if !world.contains(owner(owned)) {
                     commands.destroy(entity);
                 }
+            }
+            if all_at_once {
+                let mut owned = world.query::<(Entity, &T)>();
+                commands.destroy_descendants(
+                    owned.iter().map(|(entity, owned)| (owner(owned), entity)).collect(),
+                );
             }
         }));
     }

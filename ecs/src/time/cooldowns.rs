@@ -124,13 +124,8 @@ impl RealCooldowns {
 
     /// Advances by units of [`FINE_RATE`]. A cooldown that ends within them ends now, for this frame's notice.
     pub(crate) fn advance(&mut self, units: u32) {
-        let (before, now) = (self.now, self.now + units);
-        for slot in self.slots.all_mut() {
-            slot.length &= !RESTARTED;
-            slot.end = if slot.end > before { slot.end.max(now) } else { 0 };
-        }
-        self.now = now;
-        if now > REBASE_AT {
+        self.pass(units);
+        if self.now > REBASE_AT {
             self.rebase(FINE_RATE);
         }
     }
@@ -144,6 +139,15 @@ impl Cooldowns {
             self.rebase(rate.hz() as u16);
         }
         self.now += 1;
+    }
+
+    /// Counts the ticks of an entity with a time scale. With none, it only drops the last tick's notices.
+    #[inline]
+    pub(crate) fn advance_by(&mut self, ticks: u32, rate: TickRate) {
+        if self.now >= REBASE_AT {
+            self.rebase(rate.hz() as u16);
+        }
+        if ticks == 1 { self.now += 1 } else { self.pass(ticks) }
     }
 
     /// Advances many, with one branch for several.
@@ -163,6 +167,16 @@ impl Cooldowns {
 impl<Time> Cooldowns<Time> {
     fn starting_at(now: u32) -> Self {
         Self { slots: Slots::Inline([UNUSED; INLINE]), now, rate: FINE_RATE, time: PhantomData }
+    }
+
+    /// Moves `now` on by any number of units, so that `ended` is true of just those that ran out within them.
+    fn pass(&mut self, units: u32) {
+        let (before, now) = (self.now, self.now + units);
+        for slot in self.slots.all_mut() {
+            slot.length &= !RESTARTED;
+            slot.end = if slot.end > before { slot.end.max(now) } else { 0 };
+        }
+        self.now = now;
     }
 
     /// The same cooldowns with one more running, for spawning.

@@ -4,6 +4,7 @@ mod clock;
 mod cooldowns;
 mod pace;
 mod rate;
+pub(crate) mod scale;
 mod steady;
 mod timers;
 
@@ -13,5 +14,7 @@ pub use cooldowns::{Cooldowns, GameTime, RealCooldowns, RealTime};
 pub(crate) use pace::Pace;
 pub use pace::{HitStop, SlowMotion};
 pub use rate::TickRate;
+pub(crate) use rate::{has_passed, sane_seconds};
+pub use scale::TimeScale;
 pub use steady::SteadyTime;
 pub use timers::{TimerId, Timers};

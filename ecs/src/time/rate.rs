@@ -59,3 +59,15 @@ pub(crate) fn whole_units(seconds: f32, per_second: u16) -> u32 {
     let seconds = if seconds > MAX_SECONDS { MAX_SECONDS } else { seconds };
     ((seconds * f32::from(per_second) + 0.5) as i32).max(1) as u32
 }
+
+/// From 0 to a day. NaN gives 0.
+#[inline]
+pub(crate) fn sane_seconds(seconds: f32) -> f32 {
+    if seconds > 0.0 { seconds.min(MAX_SECONDS) } else { 0.0 }
+}
+
+/// Whether a sum of ticks has reached `seconds`. Both come from rounded `f32`s, which must not cost a tick more.
+#[inline]
+pub(crate) fn has_passed(elapsed: f64, seconds: f64) -> bool {
+    elapsed >= seconds * (1.0 - 2.0 * f64::from(f32::EPSILON)) - 1e-6
+}

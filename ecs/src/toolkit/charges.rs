@@ -1,7 +1,7 @@
 use hecs::Entity;
 use serde::Serialize;
 
-use crate::{Cooldowns, Name, Tick};
+use crate::{Cooldowns, Name, Tick, TimeScale, time::scale::ticks_of};
 
 /// A component of actions that take time to wind up. It sends [`ChargeCompleted`].
 ///
@@ -50,8 +50,10 @@ impl Charges {
 }
 
 pub(crate) fn count_charges(tick: &mut Tick) {
-    for (entity, Charges(timers)) in tick.world.query_mut::<(Entity, &mut Charges)>() {
-        timers.advance(tick.rate);
+    for (entity, Charges(timers), scale) in
+        tick.world.query_mut::<(Entity, &mut Charges, Option<&TimeScale>)>()
+    {
+        timers.advance_by(ticks_of(scale), tick.rate);
         timers.just_ended().for_each(|action| tick.events.send(ChargeCompleted { entity, action }));
     }
 }

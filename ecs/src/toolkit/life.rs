@@ -1,8 +1,9 @@
-use hecs::Entity;
+use glam::DVec2;
+use hecs::{Entity, World};
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use crate::Tick;
+use crate::{Game, Tick};
 
 /// A component of hit points. When the tick ends it sends [`Damaged`] for each hit, and [`Died`] once.
 ///
@@ -30,6 +31,8 @@ pub struct Life {
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Blow {
     amount: u32,
+    #[serde(skip)]
+    dealt: u32,
     fatal: bool,
     source: Option<Entity>,
 }
@@ -44,6 +47,37 @@ pub struct Damaged {
     pub amount: u32,
     /// Who hit it.
     pub source: Option<Entity>,
+    /// The points that the blow was for: more than `amount` if it had fewer left.
+    // Released checksums hold the fields above and no others.
+    #[serde(skip)]
+    pub dealt: u32,
+    #[serde(skip)]
+    place: Place,
+}
+
+impl Damaged {
+    /// The center of its body at the end of that tick, in cells. After a killing blow the body itself is gone.
+    pub fn center(&self) -> Option<DVec2> {
+        self.place.0
+    }
+}
+
+/// Where a victim was, if it has a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Place(Option<DVec2>);
+
+/// Positions are fixed point, and so never NaN.
+impl Eq for Place {}
+
+/// Finds an entity's center. Bodies belong to a later crate.
+pub(crate) type Locate = fn(&World, Entity) -> Option<DVec2>;
+
+impl Game {
+    /// The physics calls this, so that [`Damaged`] and [`Died`] can say where.
+    #[doc(hidden)]
+    pub fn locate_victims_with(&mut self, locate: Locate) {
+        self.sim.locate = locate;
+    }
 }
 
 /// The event of a [`Life`] running out.
@@ -54,6 +88,15 @@ pub struct Died {
     pub entity: Entity,
     /// Who dealt the last blow.
     pub source: Option<Entity>,
+    #[serde(skip)]
+    place: Place,
+}
+
+impl Died {
+    /// The center of its body when it died, in cells.
+    pub fn center(&self) -> Option<DVec2> {
+        self.place.0
+    }
 }
 
 impl Life {
@@ -71,11 +114,12 @@ impl Life {
 
     /// Takes points off. Returns false, and does nothing, for the dead or for no damage.
     pub fn hit(&mut self, amount: u32, source: Option<Entity>) -> bool {
-        let amount = amount.min(self.points);
+        let dealt = amount;
+        let amount = dealt.min(self.points);
         if amount > 0 {
             self.points -= amount;
             self.last_source = source;
-            self.unannounced.push(Blow { amount, fatal: self.points == 0, source });
+            self.unannounced.push(Blow { amount, dealt, fatal: self.points == 0, source });
         }
         amount > 0
     }
@@ -114,14 +158,15 @@ impl Life {
 }
 
 pub(crate) fn announce_damage(tick: &mut Tick) {
-    for (entity, life) in tick.world.query_mut::<(Entity, &mut Life)>() {
+    for (entity, life) in &mut tick.world.query::<(Entity, &mut Life)>() {
         if life.unannounced.is_empty() && life.is_alive() {
             continue;
         }
-        for Blow { amount, fatal, source } in life.unannounced.drain(..) {
-            tick.events.send(Damaged { entity, amount, source });
+        let place = Place((tick.locate)(&tick.world, entity));
+        for Blow { amount, dealt, fatal, source } in life.unannounced.drain(..) {
+            tick.events.send(Damaged { entity, amount, source, dealt, place });
             if fatal {
-                tick.events.send(Died { entity, source });
+                tick.events.send(Died { entity, source, place });
             }
         }
         if !life.is_alive() && !life.lingers {

@@ -2,7 +2,7 @@ use hecs::Entity;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use crate::{Cooldowns, Events, Name, Tick};
+use crate::{Cooldowns, Events, Name, Tick, TimeScale, time::scale::ticks_of};
 
 /// A component of timed effects, such as stun. It sends [`StatusStarted`] and [`StatusEnded`].
 ///
@@ -93,13 +93,13 @@ impl Statuses {
 
 pub(crate) fn count_statuses(tick: &mut Tick) {
     let mut any_running = false;
-    for (entity, statuses) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
+    for (entity, statuses, scale) in tick.world.query_mut::<(Entity, &mut Statuses, Option<&TimeScale>)>() {
         // Those applied between ticks must be announced before they can run out.
         if !statuses.is_idle() {
             statuses.announce(entity, &tick.events);
             any_running = true;
         }
-        statuses.timers.advance(tick.rate);
+        statuses.timers.advance_by(ticks_of(scale), tick.rate);
     }
     if any_running {
         announce_statuses(tick);

@@ -1,7 +1,7 @@
 use hecs::Entity;
 use serde::Serialize;
 
-use crate::Tick;
+use crate::{Tick, TimeScale, time::scale::ticks_of};
 
 /// A component that destroys its entity after some seconds of game time.
 ///
@@ -32,9 +32,9 @@ impl TimeToLive {
 }
 
 pub(crate) fn expire(tick: &mut Tick) {
-    for (entity, life) in tick.world.query_mut::<(Entity, &mut TimeToLive)>() {
+    for (entity, life, scale) in tick.world.query_mut::<(Entity, &mut TimeToLive, Option<&TimeScale>)>() {
         let span = tick.rate.ticks(life.seconds);
-        life.age += 1;
+        life.age = (life.age + ticks_of(scale)).min(span);
         life.ratio = 1.0 - life.age as f32 / span as f32;
         if life.age >= span {
             tick.commands.destroy(entity);

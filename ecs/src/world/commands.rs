@@ -50,6 +50,19 @@ impl Commands {
         self.doomed_set.contains(&entity)
     }
 
+    /// Adds all that the doomed own, however indirectly. Each link is an owner and what it owns.
+    pub(crate) fn destroy_descendants(&mut self, mut links: Vec<(Entity, Entity)>) {
+        links.sort_unstable();
+        let mut next = 0;
+        while let Some(&doomed) = self.doomed.get(next) {
+            let first = links.partition_point(|(owner, _)| *owner < doomed);
+            for (_, owned) in links[first..].iter().take_while(|(owner, _)| *owner == doomed) {
+                self.destroy(*owned);
+            }
+            next += 1;
+        }
+    }
+
     /// Applies all but the destroys.
     pub(crate) fn run_on(&mut self, world: &mut World) {
         self.spawns.run_on(world);

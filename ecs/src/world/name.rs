@@ -1,6 +1,6 @@
 use std::{fmt, sync::OnceLock};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A string reduced to four bytes: the name of a cooldown, a timer, a sprite or a tile tag.
 ///
@@ -13,7 +13,7 @@ use serde::Serialize;
 /// assert_eq!(Name::new("dash").to_string(), "dash");
 /// assert!(Name::new("dash").is("dash"));
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Name(u32);
 

@@ -34,11 +34,13 @@ impl Rng {
         range.start.wrapping_add(self.below(count) as i32)
     }
 
-    /// A number between the ends of the range.
+    /// A number in the range, whose end is left out.
     #[inline]
     pub fn float(&mut self, range: Range<f32>) -> f32 {
         let unit = (self.bits() >> 40) as f32 / (1 << 24) as f32;
-        range.start + (range.end - range.start) * unit
+        let drawn = range.start + (range.end - range.start) * unit;
+        // The sum can round up to the end.
+        if drawn >= range.end && range.start < range.end { range.end.next_down() } else { drawn }
     }
 
     /// True with this probability, from 0 to 1.

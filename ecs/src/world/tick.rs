@@ -1,6 +1,9 @@
 use hecs::World;
 
-use crate::{Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers};
+use crate::{
+    Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers,
+    time::scale::Inheritance, toolkit::Locate,
+};
 
 /// The whole simulation, as a system of the fixed phase gets it.
 ///
@@ -28,10 +31,15 @@ pub struct Tick {
     pub(crate) inputs: [Input; MAX_PLAYERS],
     pub(crate) last_inputs: [Input; MAX_PLAYERS],
     pub(crate) cascades: Vec<Cascade>,
+    pub(crate) inheritance: Inheritance,
+    pub(crate) locate: Locate,
 }
 
-/// Destroys what depended on the entities that have just gone.
-type Cascade = Box<dyn Fn(&World, &mut Commands)>;
+/// Destroys what depended on the entities that have just gone: the next generation, or if told to, all of them.
+type Cascade = Box<dyn Fn(&World, &mut Commands, bool)>;
+
+/// Each generation costs a look at every owned entity. Past this many, it pays to index them and take the rest at once.
+const SHALLOW_GENERATIONS: usize = 32;
 
 impl Tick {
     pub(crate) fn new(rate: TickRate, seed: u64) -> Self {
@@ -49,6 +57,8 @@ impl Tick {
             inputs: Default::default(),
             last_inputs: Default::default(),
             cascades: Vec::new(),
+            inheritance: Inheritance::default(),
+            locate: |_, _| None,
         }
     }
 
@@ -56,18 +66,21 @@ impl Tick {
     pub fn apply_commands(&mut self) {
         self.commands.run_on(&mut self.world);
         self.world.flush();
+        let mut generation = 0;
         while !self.commands.doomed.is_empty() {
+            generation += 1;
             self.commands.doomed_set.clear();
             for entity in self.commands.doomed.drain(..) {
                 self.destroyed.bury(&mut self.world, entity);
             }
-            self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands));
+            let all_at_once = generation > SHALLOW_GENERATIONS;
+            self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands, all_at_once));
         }
     }
 
     /// Destroys what has an owner that was despawned directly, or was gone from the start.
     pub(crate) fn destroy_orphans(&mut self) {
-        self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands));
+        self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands, false));
         self.apply_commands();
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod bounds;
 pub(crate) mod parent;
 pub(crate) mod position;
+pub(crate) mod tween;
 pub(crate) mod velocity;
 
 use std::fmt;

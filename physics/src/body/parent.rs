@@ -1,9 +1,10 @@
 use glam::{I64Vec2, Vec2};
-use hecs::{Entity, World};
+use hecs::{Entity, With, Without, World};
 use serde::Serialize;
 
 use crate::{
-    Body,
+    Body, Position,
+    body::flag,
     body::position::{to_cells, vector_to_units},
 };
 
@@ -33,7 +34,8 @@ pub struct Parent {
 }
 
 impl Parent {
-    /// Longer chains of parents, and loops, are followed only this far.
+    /// How long a chain of parents can be and still be carried from one level to the next. Within a level, any length
+    /// is followed.
     pub const MAX_DEPTH: usize = 32;
 
     /// Follows `entity` from wherever the child is now.
@@ -53,6 +55,11 @@ impl Parent {
         self.offset = Some(vector_to_units(offset));
     }
 
+    /// Adds to its offset, which if not yet known is taken from where the two are.
+    pub(crate) fn shift(&mut self, units: I64Vec2, child: Position, parent: Position) {
+        *self.offset.get_or_insert(child.units() - parent.units()) += units;
+    }
+
     /// The cells from the parent's position, once known.
     pub fn offset(&self) -> Option<Vec2> {
         self.offset.map(to_cells)
@@ -64,34 +71,97 @@ impl Parent {
     }
 }
 
-/// `children` is scratch space. A hecs view would do without it, but allocates.
-pub(crate) fn follow(world: &mut World, children: &mut Vec<Entity>) {
-    children.clear();
-    for (child, link) in world.query_mut::<(Entity, &mut Parent)>().with::<&Body>() {
-        link.done = false;
-        children.push(child);
-    }
-    children.iter().for_each(|child| place(world, *child, Parent::MAX_DEPTH));
+/// What a child takes from its parent.
+#[derive(Clone, Copy, Debug)]
+struct Lead {
+    at: I64Vec2,
+    moved: I64Vec2,
+    speed: [f32; 2],
+    bump: [f32; 2],
+    teleports: u16,
 }
 
-/// Places a child, after its own parent.
-fn place(world: &mut World, child: Entity, depth: usize) {
-    let Ok((_, link)) = world.query_one_mut::<(&Body, &mut Parent)>(child) else { return };
-    if depth == 0 || std::mem::replace(&mut link.done, true) {
-        return;
+impl Lead {
+    #[inline]
+    fn of(parent: &Body) -> Self {
+        Self {
+            at: parent.position().units(),
+            moved: parent.moved_units(),
+            speed: parent.0.speed,
+            bump: parent.0.bump,
+            teleports: parent.teleport_count(),
+        }
     }
-    let parent = link.entity;
-    place(world, parent, depth - 1);
-    let Ok(&parent) = world.query_one_mut::<&Body>(parent) else { return };
-    let Ok((body, link)) = world.query_one_mut::<(&mut Body, &mut Parent)>(child) else { return };
-    let from = body.position().units();
-    let to =
-        parent.position().units() + *link.offset.get_or_insert(from - parent.previous_position().units());
-    // On joining, and when the parent teleports, it comes along with the parent and not from where it was.
-    let jumped = link.followed.replace(parent.teleport_count()) != Some(parent.teleport_count());
-    body.arrive(to, if jumped { parent.moved_units() } else { to - from });
-    (body.0.speed, body.0.bump) = (parent.0.speed, parent.0.bump);
-    if jumped && to - from != parent.moved_units() {
-        body.count_teleport();
+
+    #[inline]
+    fn place(&self, child: &mut Body, link: &mut Parent) {
+        let from = child.position().units();
+        let to = self.at + *link.offset.get_or_insert(from - (self.at - self.moved));
+        // On joining, and when the parent teleports, it comes along with the parent and not from where it was.
+        let jumped = link.followed.replace(self.teleports) != Some(self.teleports);
+        child.arrive(to, if jumped { self.moved } else { to - from });
+        child.0.speed = self.speed;
+        child.0.bump = self.bump;
+        // It passes through everything, so what it last touched is stale.
+        child.0.flags &= !flag::PER_MOVE;
+        if jumped && to - from != self.moved {
+            child.count_teleport();
+        }
+    }
+}
+
+/// Scratch space for moving children. A hecs view would do without it, but allocates.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Children {
+    /// In the order of the query.
+    parents: Vec<Entity>,
+    /// In the same order; `None` where the parent is gone, or is a child itself.
+    leads: Vec<Option<Lead>>,
+    /// The children that had no lead.
+    later: Vec<Entity>,
+    /// Children with their parents, from one child up to the first that has been placed.
+    chain: Vec<(Entity, Entity)>,
+}
+
+impl Children {
+    /// Moves every child to its parent, at the cost of one look-up for a child whose parent moves by itself.
+    pub(crate) fn follow(&mut self, world: &mut World) {
+        self.parents.clear();
+        self.parents.extend(world.query_mut::<&Parent>().with::<&Body>().into_iter().map(Parent::entity));
+        self.leads.clear();
+        for siblings in self.parents.chunk_by(|a, b| a == b) {
+            let parent = world.query_one_mut::<Without<&Body, &Parent>>(siblings[0]);
+            self.leads.extend(std::iter::repeat_n(parent.ok().map(Lead::of), siblings.len()));
+        }
+        self.later.clear();
+        let children = world.query_mut::<(Entity, &mut Body, &mut Parent)>();
+        for ((child, body, link), lead) in children.into_iter().zip(&self.leads) {
+            link.done = lead.is_some();
+            match lead {
+                Some(lead) => lead.place(body, link),
+                None => self.later.push(child),
+            }
+        }
+        for &child in &self.later {
+            place_after_ancestors(world, child, &mut self.chain);
+        }
+    }
+}
+
+/// Each link is climbed once a tick, so a loop of parents ends and a long chain is linear.
+fn place_after_ancestors(world: &mut World, mut child: Entity, chain: &mut Vec<(Entity, Entity)>) {
+    while let Ok(link) = world.query_one_mut::<With<&mut Parent, &Body>>(child)
+        && !link.done
+    {
+        link.done = true;
+        chain.push((child, link.entity));
+        child = link.entity;
+    }
+    for (child, parent) in chain.drain(..).rev() {
+        if let Ok(lead) = world.query_one_mut::<&Body>(parent).map(Lead::of)
+            && let Ok((body, link)) = world.query_one_mut::<(&mut Body, &mut Parent)>(child)
+        {
+            lead.place(body, link);
+        }
     }
 }

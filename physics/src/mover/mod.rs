@@ -23,7 +23,7 @@ use terrain::Terrain;
 
 use crate::{
     Body, Parent, Platformer, TileMap, TopDown, Velocities,
-    body::{flag, parent},
+    body::{flag, parent::Children},
     queries::rays::with_projectiles_as_ghosts,
 };
 
@@ -56,7 +56,7 @@ struct Step<'a> {
 pub struct Mover {
     instruction_set: InstructionSet,
     solids: Solids,
-    children: Vec<Entity>,
+    children: Children,
     crushed: Vec<Crushed>,
 }
 
@@ -69,7 +69,12 @@ impl Default for Mover {
 impl Mover {
     /// One that uses these instructions, or portable ones if the processor lacks them.
     pub fn using(instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, solids: Solids::default(), children: Vec::new(), crushed: Vec::new() }
+        Self {
+            instruction_set,
+            solids: Solids::default(),
+            children: Children::default(),
+            crushed: Vec::new(),
+        }
     }
 
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
@@ -89,7 +94,7 @@ impl Mover {
             let solids = Some(&self.solids).filter(|solids| !solids.is_empty());
             solid_crushed | move_all(world, false, &Step { terrain: Terrain { map, solids }, rate })
         });
-        parent::follow(world, &mut self.children);
+        self.children.follow(world);
         self.crushed.clear();
         if any_crushed {
             let bodies = world.query_mut::<(Entity, &Body)>().without::<&Parent>().into_iter();

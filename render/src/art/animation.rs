@@ -1,10 +1,12 @@
 use hecs::Entity;
-use quadrille_ecs::{Cosmetic, Frame, Name};
+use quadrille_ecs::{Cosmetic, Frame, Name, TimeScale};
 
 use super::atlas::Place;
-use crate::{Atlas, Sprite};
+use crate::{Atlas, Clip, Sprite};
 
-/// The cosmetic component that plays a [`Sprite`]'s clip on game time, from the start whenever the clip changes.
+const MAX_SEEK_SECONDS: f64 = 86_400.0;
+
+/// The cosmetic component that plays a [`Sprite`]'s clip on its entity's time, from the start whenever the clip changes.
 ///
 /// ```
 /// # use {quadrille_ecs::*, quadrille_render::*, glam::uvec2};
@@ -27,22 +29,121 @@ pub struct Animation {
     /// As last looked up, in the atlas of this revision.
     place: Place,
     atlas_revision: u32,
+    keeps_place: bool,
+    announces: bool,
+    /// What [`Animation::seek_frame`] asked for, until the clip is at hand.
+    wanted_frame: Option<u16>,
+    /// Whether it has been put somewhere since it was last played, so that nothing on the way there is announced.
+    jumped: bool,
 }
 
 impl Cosmetic for Animation {}
 
 impl Default for Animation {
     fn default() -> Self {
-        Self { speed: 1.0, clip: None, seconds: 0.0, place: Place::default(), atlas_revision: 0 }
+        Self {
+            speed: 1.0,
+            clip: None,
+            seconds: 0.0,
+            place: Place::default(),
+            atlas_revision: 0,
+            keeps_place: false,
+            announces: false,
+            wanted_frame: None,
+            jumped: true,
+        }
     }
 }
 
 impl Animation {
+    /// Sending [`FrameReached`] for each frame that it comes to.
+    #[must_use]
+    pub fn announcing_frames(self) -> Self {
+        Self { announces: true, ..self }
+    }
+
     /// Plays the current clip from its start.
     pub fn restart(&mut self) {
         self.seconds = 0.0;
         self.place = Place::default();
+        self.wanted_frame = None;
+        self.jumped = true;
     }
+
+    /// Jumps to this many seconds into the sprite's clip, even one that has just been set. NaN or less than 0 gives 0.
+    pub fn seek(&mut self, seconds: f32) {
+        self.restart();
+        self.seconds = if seconds > 0.0 { f64::from(seconds).min(MAX_SEEK_SECONDS) } else { 0.0 };
+        self.keep_place();
+    }
+
+    /// Jumps to the start of a frame of the sprite's clip. One past the end is the last.
+    pub fn seek_frame(&mut self, frame: u16) {
+        self.seek(0.0);
+        self.wanted_frame = Some(frame);
+    }
+
+    /// Lets a change of clip in this frame carry on from the same moment, as from "run" to "run and shoot".
+    pub fn keep_place(&mut self) {
+        self.keeps_place = true;
+    }
+
+    /// The seconds for which it has played its clip.
+    pub fn seconds(&self) -> f32 {
+        self.seconds as f32
+    }
+
+    /// Takes up another clip.
+    fn change_clip(&mut self, clip: Option<Name>) {
+        self.clip = clip;
+        if self.keeps_place {
+            self.place = Place::default();
+            self.jumped = true;
+        } else {
+            self.restart();
+        }
+    }
+
+    /// Brings `place` up to `dt` seconds on, and tells `reached` of the frames on the way. Returns whether the clip
+    /// ended.
+    fn play(&mut self, clip: &Clip, dt: f64, mut reached: impl FnMut(u16)) -> bool {
+        if let Some(frame) = self.wanted_frame.take() {
+            let before = &clip.frames[..usize::from(frame).min(clip.frames.len().saturating_sub(1))];
+            self.seconds = before.iter().map(|frame| f64::from(frame.seconds)).sum();
+        }
+        if std::mem::take(&mut self.jumped) {
+            self.place = clip.place_at(self.seconds);
+            if self.announces {
+                reached(self.place.frame);
+            }
+        }
+        let (rounds, seconds) = (self.place.rounds, self.seconds + dt);
+        // A slow frame skips pictures, and each is announced, up to once there and back.
+        for _ in 0..if self.announces { 2 * clip.frames.len() } else { 0 } {
+            if seconds < self.place.until {
+                break;
+            }
+            self.place = clip.place_at(self.place.until + 1e-7);
+            if self.place.until.is_finite() {
+                reached(self.place.frame);
+            }
+        }
+        self.place = clip.place_at(seconds);
+        self.place.rounds > rounds
+    }
+}
+
+/// The event of an [announcing](Animation::announcing_frames) animation coming to a frame, even one that is skipped:
+/// the time for a footstep. Only the frame phases get it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameReached {
+    /// Whose.
+    pub entity: Entity,
+    /// Which clip.
+    pub clip: Name,
+    /// Which frame, from 0.
+    pub frame: u16,
 }
 
 /// The event of an [`Animation`] reaching its clip's end, each time round. Only the frame phases get it.
@@ -58,24 +159,25 @@ pub struct AnimationEnded {
 pub(crate) fn animate(frame: &mut Frame<'_>) {
     let atlas = frame.cosmetics.get::<Atlas>();
     let dt = frame.time().dt;
-    for (entity, sprite, animation) in frame.world.query_mut::<(Entity, &mut Sprite, &mut Animation)>() {
+    let animated = frame.world.query_mut::<(Entity, &mut Sprite, &mut Animation, Option<&TimeScale>)>();
+    for (entity, sprite, animation, scale) in animated {
         if animation.clip != sprite.clip {
-            animation.clip = sprite.clip;
-            animation.restart();
+            animation.change_clip(sprite.clip);
         }
-        let seconds = animation.seconds + f64::from((dt * animation.speed.clamp(0.0, 1000.0)).max(0.0));
+        animation.keeps_place = false;
+        let speed = animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get);
+        let dt = f64::from((dt * speed).max(0.0));
         // Most frames show the same picture as the last, and need not look at the clip.
-        if seconds >= animation.place.until || animation.atlas_revision != atlas.revision {
+        if animation.seconds + dt >= animation.place.until || animation.atlas_revision != atlas.revision {
             let Some(name) = sprite.clip else { continue };
             let Some(clip) = atlas.clips.get(&name) else { continue };
-            let place = clip.place_at(seconds);
-            if place.rounds > animation.place.rounds {
+            let announce = |number| frame.events.send(FrameReached { entity, clip: name, frame: number });
+            if animation.play(clip, dt, announce) {
                 frame.events.send(AnimationEnded { entity, clip: name });
             }
-            animation.place = place;
             animation.atlas_revision = atlas.revision;
         }
-        animation.seconds = seconds;
+        animation.seconds += dt;
         sprite.frame = animation.place.frame;
     }
 }

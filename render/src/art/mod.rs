@@ -8,3 +8,4 @@ pub(crate) mod picture;
 pub(crate) mod rgba;
 pub(crate) mod scenery;
 pub(crate) mod sprite;
+pub(crate) mod tween;

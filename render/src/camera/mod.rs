@@ -1,10 +1,12 @@
 //! What part of the world is shown, and where in the window.
 
+mod group;
 pub(crate) mod viewport;
 
 use glam::{UVec2, Vec2};
+use group::Group;
 use hecs::Entity;
-use quadrille_ecs::{Controller, Cosmetic, Frame, WorldView};
+use quadrille_ecs::{Controller, Cosmetic, Curve, Ease, Frame, FrameTime, Tween, WorldView};
 use quadrille_physics::{Body, Bounds, Position};
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
 };
 
 const BUMP_HALF_LIFE: f32 = 0.06;
+const ZOOM_IN_HALF_LIFE: f32 = 0.25;
 
 /// What a [`GameCamera`] follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +27,9 @@ pub enum Follow {
     Player(usize),
     /// One entity.
     Entity(Entity),
+    /// Every body with a player's [`Controller`]. It zooms out to keep them all in view, as far as
+    /// [`least_zoom`](GameCamera::least_zoom).
+    Players,
 }
 
 /// An event that jolts the camera. Send it from a tick or a frame.
@@ -77,6 +83,10 @@ pub struct GameCamera {
     pub half_life: f32,
     /// Only a jolt shows what is outside these. Where they are smaller than the view it centers them. A level sets them.
     pub bounds: Option<Bounds>,
+    /// The cells that [`Follow::Players`] keeps between each player and the view's edge. 2.
+    pub margin: f32,
+    /// How far [`Follow::Players`] may zoom out, as a share of `zoom`; 1 never does. 0.5.
+    pub least_zoom: f32,
     /// What lies behind everything, unless the level has its own. With `None` the scenes underneath show through.
     pub background: Option<Rgba>,
     window: Option<(Vec2, f32)>,
@@ -88,6 +98,12 @@ pub struct GameCamera {
     seen_ticks: u64,
     shake: Tremor,
     bump: Vec2,
+    /// The share of `zoom` at which the players fit.
+    fit: f32,
+    /// From where it was looking to where its new bounds put it, as an offset that falls to nothing.
+    glide: Tween<Vec2>,
+    pan: Tween<Vec2>,
+    zooming: Option<Tween>,
 }
 
 impl Default for GameCamera {
@@ -102,6 +118,8 @@ impl Default for GameCamera {
             dead_zone: Vec2::ZERO,
             half_life: 0.08,
             bounds: None,
+            margin: 2.0,
+            least_zoom: 0.5,
             background: Some(0x14_16_26.into()),
             window: None,
             anchor: Position::default(),
@@ -110,6 +128,10 @@ impl Default for GameCamera {
             seen_ticks: 0,
             shake: Tremor::default(),
             bump: Vec2::ZERO,
+            fit: 1.0,
+            glide: Tween::new(Vec2::ZERO),
+            pan: Tween::new(Vec2::ZERO),
+            zooming: None,
         }
     }
 }
@@ -119,6 +141,30 @@ impl GameCamera {
     pub fn look_at(&mut self, position: impl Into<Position>) {
         self.anchor = position.into();
         self.focus = self.anchor;
+        self.glide = Tween::new(Vec2::ZERO);
+    }
+
+    /// Sets its [`bounds`](Self::bounds), and eases into them over `seconds` where setting the field would jump.
+    /// The bounds that it has already change nothing, so this can be called in every frame.
+    pub fn glide_into(&mut self, bounds: Bounds, seconds: f32) {
+        if self.bounds != Some(bounds) {
+            self.focus = self.confine(self.focus);
+            let from = self.focus + self.glide.value();
+            self.bounds = Some(bounds);
+            let gap = from - self.confine(self.focus);
+            self.glide = Tween::new(gap).to(Vec2::ZERO, seconds, Ease::InOut(Curve::Sine));
+        }
+    }
+
+    /// Looks aside by a tween's value, in cells, past its bounds too. The last value stays until the next pan.
+    pub fn pan(&mut self, cells: Tween<Vec2>) {
+        self.pan = cells;
+    }
+
+    /// Sets [`zoom`](Self::zoom) by a tween, until that ends.
+    pub fn tween_zoom(&mut self, zoom: Tween) {
+        self.zoom = zoom.value();
+        self.zooming = Some(zoom);
     }
 
     /// Tells it the window's logical size and DPI scale. The window loop does this every frame.
@@ -139,7 +185,7 @@ impl GameCamera {
 
     /// The point at the middle of the view, jolts included.
     pub fn center(&self) -> Position {
-        self.confine(self.focus) + (self.bump + self.shake.offset())
+        self.confine(self.focus) + (self.bump + self.shake.offset() + self.glide.value() + self.pan.value())
     }
 
     /// The part of the world that is in view.
@@ -166,7 +212,7 @@ impl GameCamera {
     /// The view pixels in a cell.
     pub(crate) fn cell_size(&self) -> f32 {
         let sane = |value: f32, max: f32| if value.is_nan() { 1.0 } else { value.clamp(1.0 / 1024.0, max) };
-        sane(self.grid, 65_536.0) * sane(self.zoom, 1024.0)
+        sane(self.grid, 65_536.0) * sane(self.zoom * self.fit, 1024.0)
     }
 
     fn view_in_cells(&self) -> Vec2 {
@@ -182,7 +228,7 @@ impl GameCamera {
 
     fn target(&self, world: WorldView<'_>) -> Option<(Entity, u16)> {
         let entity = match self.follow {
-            Follow::Nothing => None,
+            Follow::Nothing | Follow::Players => None,
             Follow::Entity(entity) => Some(entity),
             Follow::Player(player) => {
                 let mut played = world.query::<(Entity, &Controller)>().with::<&Body>();
@@ -193,6 +239,33 @@ impl GameCamera {
             }
         }?;
         Some((entity, world.get::<&Body>(entity).ok()?.teleport_count()))
+    }
+
+    fn advance_tweens(&mut self, time: FrameTime) {
+        self.glide.advance_frame(time);
+        self.pan.advance_frame(time);
+        if let Some(zooming) = &mut self.zooming {
+            zooming.advance_frame(time);
+            self.zoom = zooming.value();
+        }
+        self.zooming.take_if(|zooming| zooming.is_done());
+    }
+
+    /// Zooms so that a box is in view from where the camera is, which lags behind the box's middle.
+    fn fit_around(&mut self, players: Bounds, dt: f32, at_once: bool) {
+        let center = self.confine(self.focus);
+        let reach = (players.max() - center).max(center - players.min()) + self.margin.max(0.0);
+        let mut needed = 2.0 * reach;
+        if let Some(bounds) = self.bounds {
+            // A margin that lies outside the bounds is never shown.
+            let inside = (bounds.max() - center).max(center - bounds.min());
+            needed = needed.min(2.0 * inside);
+        }
+        let fitting = self.fit * (self.view_in_cells() / needed).min_element();
+        let fitting = fitting.max(self.least_zoom).clamp(1.0 / 1024.0, 1.0);
+        // Out at once, or a player would leave the view; back in gently.
+        let kept = if at_once || fitting < self.fit { 0.0 } else { decay(dt, ZOOM_IN_HALF_LIFE) };
+        self.fit = fitting + (self.fit - fitting) * kept;
     }
 
     /// The exact solution for a goal that moves evenly through the frame. Easing toward where it ends up would lag
@@ -211,6 +284,7 @@ impl GameCamera {
 pub(crate) fn move_camera(frame: &mut Frame<'_>) {
     let (mut camera, time, world) =
         (frame.cosmetics.get_mut::<GameCamera>(), frame.time(), frame.world.view());
+    camera.advance_tweens(time);
     camera.shake.advance(time.dt);
     camera.bump *= decay(time.dt, BUMP_HALF_LIFE);
     for jolt in frame.events.read::<Jolt>() {
@@ -222,9 +296,14 @@ pub(crate) fn move_camera(frame: &mut Frame<'_>) {
             Jolt::Bump(_) => {}
         }
     }
-    let followed = camera.target(world);
-    let drawn =
-        followed.and_then(|(entity, _)| frame.cosmetics.get::<Smoother>().position(world, entity, time));
+    let smoother = frame.cosmetics.get::<Smoother>();
+    let group =
+        (camera.follow == Follow::Players).then(|| Group::of_players(world, &smoother, time)).flatten();
+    let followed = group.map(|group| group.leader).or_else(|| camera.target(world));
+    let drawn = match group {
+        Some(group) => Some(group.bounds.center()),
+        None => followed.and_then(|(entity, _)| smoother.position(world, entity, time)),
+    };
     // A seek moves the target while no time passes to chase it in.
     let sought = std::mem::replace(&mut camera.seen_ticks, time.tick_count) != time.tick_count && time.paused;
     let jumped = std::mem::replace(&mut camera.followed, followed) != followed || sought;
@@ -232,5 +311,9 @@ pub(crate) fn move_camera(frame: &mut Frame<'_>) {
         Some(target) if jumped => camera.look_at(target),
         Some(target) => camera.chase(target, time.dt),
         None => {}
+    }
+    match group {
+        Some(group) => camera.fit_around(group.bounds, time.dt, jumped),
+        None => camera.fit = 1.0 + (camera.fit - 1.0) * decay(time.dt, ZOOM_IN_HALF_LIFE),
     }
 }

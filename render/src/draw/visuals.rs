@@ -5,8 +5,8 @@ use quadrille_physics::TileMap;
 
 use crate::{
     Animation, Atlas, Burst, Devices, Effects, GameCamera, Jolt, LastFrame, Particles, Scenery, Smoother,
-    Sprite,
-    art::{animation, effects, particles},
+    Sprite, SpriteTween,
+    art::{animation, effects, particles, tween},
     camera,
     draw::smoothing,
 };
@@ -31,6 +31,8 @@ impl Plugin for Visuals {
         // Before the ticks, so that an effect that one starts is drawn at full strength.
         game.on_pre(effects::fade_effects).in_stage(Stage::Early);
         game.on_frame(animation::animate).in_stage(Stage::Late);
+        game.register_cosmetic::<SpriteTween>();
+        game.on_frame(tween::tween_sprites).in_stage(Stage::Late).always();
         game.on_frame(particles::run_particles).in_stage(Stage::Last);
         game.on_post(camera::move_camera).in_stage(Stage::Physics).always();
         game.on_final(smoothing::remember_positions).in_stage(Stage::Last);
