@@ -14,6 +14,7 @@ pages! {
     overlaps: "../docs/overlaps.md",
     input: "../docs/input.md",
     time: "../docs/time.md",
+    tweens: "../docs/tweens.md",
     entities: "../docs/entities.md",
     smoothing: "../docs/smoothing.md",
     determinism: "../docs/determinism.md",

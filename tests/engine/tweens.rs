@@ -15,7 +15,8 @@ fn every_easing_goes_from_0_to_1_without_a_jump() {
         assert_eq!([-1.0, f32::NAN, 0.0, 1.0, 2.0].map(|time| ease.at(time)), [0.0, 0.0, 0.0, 1.0, 1.0]);
         for step in 0..10_000 {
             let [a, b] = [step, step + 1].map(|step| ease.at(step as f32 / 10_000.0));
-            assert!((a - b).abs() < 0.011, "{ease:?} jumps from {a} to {b}");
+            // The circle is the steepest: it ends upright.
+            assert!((a - b).abs() < 0.015, "{ease:?} jumps from {a} to {b}");
         }
     }
     let halfway = [0.2929, 0.25, 0.125, 0.0625, 0.0312, 0.0303, 0.134, -0.0877, -0.0152, 0.2344];
