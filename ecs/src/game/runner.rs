@@ -1,4 +1,4 @@
-use crate::{Clock, Game, Scenes, game::Transition, game::scenes::SceneChange};
+use crate::{Clock, Game, Resources, Scenes, game::Transition, game::scenes::SceneChange};
 
 /// Seconds past which [`Runner::run_for`] counts from 0 again, well before the clock's nanoseconds run out.
 const MAX_TIMESTAMP: f64 = 4e9;
@@ -153,6 +153,16 @@ impl Runner {
     /// The top scene.
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.top
+    }
+
+    /// Every scene, from the bottom of the stack up.
+    pub fn games(&self) -> impl DoubleEndedIterator<Item = &Game> {
+        self.covered.iter().chain([&self.top])
+    }
+
+    /// The values that all scenes [share](Scenes::shared).
+    pub fn shared(&self) -> &Resources {
+        &self.scenes.shared
     }
 
     /// Every scene, from the bottom of the stack up.

@@ -1,4 +1,4 @@
-use crate::{Frame, Game, Plugin};
+use crate::{Frame, Game, Plugin, Resources};
 
 /// Changes to the stack of scenes, made when the frame ends. A scene is a [`Game`].
 ///
@@ -14,6 +14,20 @@ use crate::{Frame, Game, Plugin};
 /// ```
 #[derive(Default)]
 pub struct Scenes {
+    /// Values that all scenes share and that outlive them, such as settings or a high score. Ticks cannot reach them.
+    ///
+    /// ```
+    /// # use quadrille_ecs::*;
+    /// struct Visits(u32);
+    /// let mut shop = Game::new(());
+    /// shop.on_enter(|frame| frame.scenes.shared.get_mut::<Visits>().0 += 1);
+    /// let mut runner = Runner::new(Game::new(()));
+    /// runner.scenes().shared.insert(Visits(0));
+    /// runner.scenes().replace(shop);
+    /// runner.run_for(0.01);
+    /// assert_eq!(runner.shared().get::<Visits>().0, 1);
+    /// ```
+    pub shared: Resources,
     pub(crate) changes: Vec<SceneChange>,
     pub(crate) for_all: Vec<Installer>,
 }

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 macro_rules! keys {
@@ -95,5 +97,61 @@ impl From<Click> for Control {
 impl From<PadButton> for Control {
     fn from(button: PadButton) -> Self {
         Self::Pad(0, button)
+    }
+}
+
+/// As a player would call it: "A", "1", "Left Shift".
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&words(format!("{self:?}").trim_start_matches("Digit")).replace("Numpad", "Num"))
+    }
+}
+
+impl fmt::Display for Click {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?} Click"))
+    }
+}
+
+impl fmt::Display for PadButton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&words(&format!("{self:?}")))
+    }
+}
+
+/// As a player would call it: "Space", "Left Click", "Pad South", and "Pad 2 South" on the second gamepad.
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => fmt::Display::fmt(key, f),
+            Self::Click(button) => fmt::Display::fmt(button, f),
+            Self::Pad(0, button) => f.pad(&format!("Pad {button}")),
+            Self::Pad(slot, button) => f.pad(&format!("Pad {} {button}", u16::from(*slot) + 1)),
+        }
+    }
+}
+
+/// Puts spaces between the words of a variant's name.
+fn words(name: &str) -> String {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if !letter.is_lowercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    spaced
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_read_as_a_player_would_say_them() {
+        let keys = [Key::A, Key::Digit1, Key::F12, Key::LeftShift, Key::Numpad4];
+        assert_eq!(keys.map(|key| key.to_string()), ["A", "1", "F12", "Left Shift", "Num 4"]);
+        let others = [Click::Left.into(), PadButton::South.into(), Control::Pad(1, PadButton::LeftBumper)];
+        assert_eq!(others.map(|other| other.to_string()), ["Left Click", "Pad South", "Pad 2 Left Bumper"]);
     }
 }
