@@ -19,6 +19,9 @@ errors! {
     Level(LevelError),
     /// A picture did not load.
     Picture(PictureError),
+    /// A sound did not load.
+    #[cfg(feature = "sound")]
+    Sound(crate::SoundError),
     /// A tile map could not be made or changed.
     TileMap(TileMapError),
     /// A setting is out of range.

@@ -19,6 +19,9 @@ pub use app::App;
 pub use error::Error;
 #[doc(inline)]
 pub use quadrille_ecs::math;
+#[cfg(feature = "sound")]
+#[doc(no_inline)]
+pub use sound::*;
 pub use storage::{OldSlot, Storage, StorageError};
 #[doc(no_inline)]
 pub use {
@@ -107,6 +110,12 @@ pub mod drawing {
     };
     #[cfg(feature = "macroquad")]
     pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};
+}
+
+/// Sound effects, loops, music and volumes.
+#[cfg(feature = "sound")]
+pub mod sound {
+    pub use quadrille_audio::{Audio, Listener, Mix, Music, PlaySound, SoundError, SoundLoop, Sounds};
 }
 
 /// Loading LDtk, Tiled, Aseprite and ASCII files, and playing levels.

@@ -15,3 +15,5 @@ pub use crate::{
 };
 #[cfg(feature = "macroquad")]
 pub use crate::{App, Canvas, DebugOverlay, GameDrawing, Space, TextStyle};
+#[cfg(feature = "sound")]
+pub use crate::{Audio, Music, PlaySound, SoundLoop, Sounds};

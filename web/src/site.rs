@@ -14,6 +14,7 @@ use crate::cargo::Program;
 pub(crate) const PAGE: &str = "index.html";
 const LOADER: &str = "loader.js";
 const GAME: &str = "game.wasm";
+const OWN_SCRIPTS: &str = concat!(include_str!("../page/sound.js"), include_str!("../page/start.js"));
 /// The loader's first line, by which a folder is known to be an earlier build.
 const MARK: &str =
     "// Made by quadrille-web. It includes scripts from miniquad's crates (MIT or Apache-2.0).\n";
@@ -31,7 +32,7 @@ impl Site {
         let title = program.settings.title.as_ref().unwrap_or(&program.name);
         let page = page.replace("{{title}}", &title.replace('&', "&amp;").replace('<', "&lt;"));
         let scripts = program.scripts.iter().map(|path| read_text(path)).collect::<Result<Vec<_>>>()?;
-        let loader = format!("{MARK}{}\n;\n{}", scripts.join("\n;\n"), include_str!("../page/start.js"));
+        let loader = format!("{MARK}{}\n;\n{OWN_SCRIPTS}", scripts.join("\n;\n"));
         let mut site = Self([(PAGE.into(), page.into()), (LOADER.into(), loader.into())].into());
         for path in &program.settings.assets {
             site.add_assets(&program.folder, path).with_context(|| format!("assets {path:?}"))?;
