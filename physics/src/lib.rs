@@ -3,10 +3,13 @@
 //! Most games use it through the `quadrille` crate. Start at [`Body`] and [`TileMap`].
 
 mod body;
+mod buckets;
 mod controllers;
+mod lanes;
 mod mover;
 mod plugin;
 mod queries;
+mod threads;
 mod tiles;
 
 pub use body::Body;
@@ -16,7 +19,8 @@ pub use body::position::Position;
 pub use body::tween::BodyTween;
 pub use body::velocity::{Friction, Velocities};
 pub use controllers::{Platformer, TopDown};
-pub use mover::{Bounce, Crushed, InstructionSet, Mover, PointHooks, Solid, Substep};
+pub use lanes::InstructionSet;
+pub use mover::{Bounce, Crushed, Mover, PointHooks, Solid, Substep};
 pub use queries::overlaps::{Collider, CollisionLayers, OverlapEnded, OverlapStarted, Overlaps};
 pub use queries::rays::{Hit, Projectile, ProjectileHit, Ray, Target};
 pub use tiles::map::{Edges, TileMap, TileMapError};

@@ -19,7 +19,13 @@ impl Plugin for Mover {
         game.share_time_with_owner(Parent::entity);
         game.locate_victims_with(|world, entity| Some(world.get::<&Body>(entity).ok()?.center().to_dvec2()));
         game.register::<BodyTween>();
-        game.on_fixed(controllers::drive_controllers).in_stage(Stage::Physics);
+        let instruction_set = self.instruction_set;
+        game.on_fixed(move |tick| {
+            let rate = tick.rate();
+            controllers::drive_controllers(&mut tick.world, &tick.resources.get(), rate, instruction_set);
+        })
+        .named("drive_controllers")
+        .in_stage(Stage::Physics);
         game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();

@@ -92,6 +92,12 @@ impl Bounds {
         Self { min: self.min + units.min(I64Vec2::ZERO), max: self.max + units.max(I64Vec2::ZERO) }
     }
 
+    /// The box round both.
+    #[inline]
+    pub(crate) fn joined(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// The columns (axis 0) or rows (axis 1) that it overlaps.
     #[inline]
     pub(crate) fn span(self, axis: usize) -> RangeInclusive<i64> {

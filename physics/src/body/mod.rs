@@ -108,6 +108,7 @@ impl Body {
     pub const MAX_SIZE: f32 = 255.0;
     /// The most cells that a tick moves a body on each axis. Faster is clamped, and a NaN speed becomes 0.
     pub const MAX_STEP: f32 = 128.0;
+    pub(crate) const MAX_GRAVITY: f32 = 1e9;
 
     /// A box of 0.75 by 0.875 cells with its feet here, no gravity, and no friction on its speed.
     pub fn at(position: impl Into<Position>) -> Self {
@@ -309,7 +310,8 @@ impl Body {
 
     /// Sets its downward acceleration. One that is not finite gives none.
     pub fn set_gravity(&mut self, gravity: f32) {
-        self.0.gravity = if gravity.is_finite() { gravity.clamp(-1e9, 1e9) } else { 0.0 };
+        self.0.gravity =
+            if gravity.is_finite() { gravity.clamp(-Self::MAX_GRAVITY, Self::MAX_GRAVITY) } else { 0.0 };
     }
 
     /// Sets the friction on its speed.

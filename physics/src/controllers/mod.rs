@@ -1,23 +1,24 @@
 //! Optional components that turn a [`Controller`](quadrille_ecs::Controller)'s input into a body's speed.
 
+mod batch;
 mod platformer;
 mod top_down;
+mod vector;
 
+pub(crate) use batch::drive_controllers;
 pub use platformer::Platformer;
-use quadrille_ecs::{Controller, Tick};
 use serde::Serialize;
 pub use top_down::TopDown;
 
-use crate::{Body, TileMap};
-
-pub(crate) fn drive_controllers(tick: &mut Tick) {
-    let (map, rate) = (tick.resources.get::<TileMap>(), tick.rate());
-    for (platformer, body, pad) in tick.world.query_mut::<(&mut Platformer, &mut Body, &Controller)>() {
-        platformer.drive(body, pad, &map, rate);
-    }
-    for (top_down, body, pad) in tick.world.query_mut::<(&TopDown, &mut Body, &Controller)>() {
-        top_down.drive(body, pad, rate);
-    }
+/// How a controller's body slips round a corner that it only clips.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Corners {
+    /// How far aside it may go, in units.
+    pub(crate) reach: i64,
+    /// The contacts that this can spare it. They are the same for every controller of a type.
+    pub(crate) sides: u32,
+    /// Whether it goes aside no faster than it was going ahead.
+    pub(crate) gradual: bool,
 }
 
 /// Any setting, made safe to compute with: NaN and negative values give 0.
@@ -27,6 +28,7 @@ fn sane(setting: f32) -> f32 {
 
 /// A top speed, and how soon it is reached from rest.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[repr(C)]
 struct Gait {
     speed: f32,
     seconds: f32,

@@ -2,16 +2,17 @@ use glam::{IVec2, Vec2};
 use quadrille_ecs::{Action, ActionId, Button, Controller, TickRate};
 use serde::Serialize;
 
-use super::{Gait, sane};
+use super::{Corners, Gait, sane};
 use crate::{
     Body, Position, Shape, TileMap,
     body::flag,
     body::position::{BITS, to_units},
-    mover::Corners,
 };
 
 /// How far the stick must lean to count as up or down.
-const LEAN: f32 = 0.5;
+pub(super) const LEAN: f32 = 0.5;
+/// How much faster than expected a rise can be, by rounding, and still be its own jump.
+pub(super) const OWN_JUMP_SLACK: f32 = 1e-3;
 /// After a wall jump the stick is ignored this long, or it would steer straight back.
 const WALL_JUMP_SECONDS: f32 = 0.15;
 
@@ -34,42 +35,43 @@ const WALL_JUMP_SECONDS: f32 = 0.15;
 #[derive(Clone, Copy, Debug, Serialize)]
 #[must_use]
 pub struct Platformer {
-    tuning: Tuning,
-    state: State,
+    pub(super) tuning: Tuning,
+    pub(super) state: State,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Tuning {
-    gait: Gait,
-    air_control: f32,
-    jump_height: f32,
-    apex_seconds: f32,
-    least_jump_height: f32,
-    fall_gravity: f32,
-    fall_speed: f32,
-    coyote_seconds: f32,
-    buffer_seconds: f32,
-    corner_cells: f32,
-    climb_speed: f32,
+#[repr(C)] // The vector controller loads four at a time.
+pub(super) struct Tuning {
+    pub(super) gait: Gait,
+    pub(super) air_control: f32,
+    pub(super) jump_height: f32,
+    pub(super) apex_seconds: f32,
+    pub(super) least_jump_height: f32,
+    pub(super) fall_gravity: f32,
+    pub(super) fall_speed: f32,
+    pub(super) coyote_seconds: f32,
+    pub(super) buffer_seconds: f32,
+    pub(super) corner_cells: f32,
+    pub(super) climb_speed: f32,
     /// The speeds of the slide and of the push off the wall.
-    walls: Option<(f32, f32)>,
-    button: ActionId,
+    pub(super) walls: Option<(f32, f32)>,
+    pub(super) button: ActionId,
 }
 
 /// Each count is the ticks for which something still holds.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-struct State {
-    may_jump: u32,
-    wants_to_jump: u32,
-    may_wall_jump: u32,
-    ignores_stick: u32,
-    wall_side: f32,
+pub(super) struct State {
+    pub(super) may_jump: u32,
+    pub(super) wants_to_jump: u32,
+    pub(super) may_wall_jump: u32,
+    pub(super) ignores_stick: u32,
+    pub(super) wall_side: f32,
     /// The vertical speed that the next tick should find, while it rises from a jump of its own.
-    rising: Option<f32>,
-    jumped: bool,
-    airborne: bool,
-    climbing: bool,
-    sliding: bool,
+    pub(super) rising: Option<f32>,
+    pub(super) jumped: bool,
+    pub(super) airborne: bool,
+    pub(super) climbing: bool,
+    pub(super) sliding: bool,
 }
 
 impl Default for Platformer {
@@ -189,7 +191,8 @@ impl Platformer {
         // A whole number of ticks, so that one of them ends at the very peak.
         let apex = rate.ticks(self.tuning.apex_seconds) as f32 * rate.dt();
         let launch = 2.0 * self.tuning.jump_height / apex;
-        let ladder = ladder_at(body, map, pad.stick().y > LEAN).filter(|_| self.tuning.climb_speed > 0.0);
+        let may_climb = self.tuning.climb_speed > 0.0 && (self.state.climbing || pad.stick().y.abs() > LEAN);
+        let ladder = if may_climb { ladder_at(body, map, pad.stick().y > LEAN) } else { None };
         self.grab_or_leave(body, pad.stick(), ladder.is_some());
         self.count_down(body, pad, rate);
         self.jump(body, pad.stick(), launch, rate);
@@ -260,7 +263,7 @@ impl Platformer {
     fn fly(&mut self, body: &mut Body, pad: &Controller, gravity: f32, rate: TickRate) {
         let (Self { tuning, state }, mut speed) = (self, body.speed().y);
         // A faster rise than expected is the game's doing.
-        let own_jump = state.rising.is_some_and(|expected| speed < 0.0 && speed >= expected - 1e-3);
+        let own_jump = state.rising.is_some_and(|expected| speed < 0.0 && speed >= expected - OWN_JUMP_SLACK);
         if own_jump && !pad.held(tuning.button) {
             speed = speed.max(-(2.0 * gravity * tuning.least_jump_height).sqrt());
         }

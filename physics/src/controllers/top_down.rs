@@ -1,8 +1,8 @@
 use quadrille_ecs::{Controller, TickRate};
 use serde::Serialize;
 
-use super::{Gait, sane};
-use crate::{Body, body::flag, body::position::to_units, mover::Corners};
+use super::{Corners, Gait, sane};
+use crate::{Body, body::flag, body::position::to_units};
 
 /// The component that walks a [`Body`] by its [`Controller`]'s stick, as seen from above.
 ///
@@ -21,7 +21,7 @@ use crate::{Body, body::flag, body::position::to_units, mover::Corners};
 #[derive(Clone, Copy, Debug, Serialize)]
 #[must_use]
 pub struct TopDown {
-    gait: Gait,
+    pub(super) gait: Gait,
     corner_cells: f32,
 }
 

@@ -2,11 +2,9 @@
 
 use glam::Vec2;
 use quadrille_ecs::TickRate;
-
 use serde::Serialize;
 
-use super::Corners;
-use crate::{Body, Velocities, body::position::CELL};
+use crate::{Body, Velocities, body::position::CELL, controllers::Corners};
 
 /// The component that makes a box [`Body`] spring back from what stops it, along the axis that it hit on.
 ///
@@ -68,7 +66,8 @@ impl Extras<'_> {
     pub(super) fn hit(&mut self, body: &mut Body, axis: usize, wanted: i64, moved: i64, rate: TickRate) {
         let Some(Bounce(share)) = self.bounce else { return self.rebound(body, axis, 0.0) };
         // Gravity worked on it up to the contact. Without that, a perfect ball would bounce lower each time.
-        let (speed, gravity) = ((body.velocity() + self.added_speed())[axis], [0.0, body.0.gravity][axis]);
+        let speed = (body.velocity() + self.added_speed())[axis];
+        let gravity = if axis == 1 { body.0.gravity } else { 0.0 };
         let impact = (speed * speed + 2.0 * gravity * (moved as f32 / CELL as f32)).max(0.0).sqrt();
         body.0.speed[axis] += impact * wanted.signum() as f32 - speed;
         // A bounce that gravity would undo within a tick is only jitter.
@@ -84,7 +83,8 @@ impl Extras<'_> {
     #[inline]
     pub(super) fn fade(&mut self, body: &mut Body, rate: TickRate) {
         let raw = &mut body.0;
-        let ([speed_x, speed_y], [bump_x, bump_y]) = (&mut raw.speed, &mut raw.bump);
+        let [speed_x, speed_y] = &mut raw.speed;
+        let [bump_x, bump_y] = &mut raw.bump;
         for (kept, speed) in raw.kept.iter_mut().zip([speed_x, speed_y, bump_x, bump_y]) {
             kept.fade(speed, rate);
         }

@@ -1,28 +1,25 @@
 //! Moving every body for one tick.
 
+mod batch;
 mod extras;
-mod instruction_set;
+mod floor;
 mod point;
+mod shove;
 mod solids;
 mod sweep;
 mod terrain;
-
 mod vector;
 
 pub use extras::Bounce;
-use extras::Extras;
-use hecs::{Archetype, Entity, World};
-pub use instruction_set::InstructionSet;
+use hecs::{Entity, World};
 pub use point::{PointHooks, Substep};
 use quadrille_ecs::TickRate;
 use serde::Serialize;
 pub use solids::Solid;
-use solids::Solids;
-pub(crate) use sweep::Corners;
-use terrain::Terrain;
 
+use self::{batch::move_archetype, solids::Solids, terrain::Terrain};
 use crate::{
-    Body, Parent, Platformer, TileMap, TopDown, Velocities,
+    Body, InstructionSet, Parent, TileMap,
     body::{flag, parent::Children},
     queries::rays::with_projectiles_as_ghosts,
 };
@@ -54,7 +51,7 @@ struct Step<'a> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Mover {
-    instruction_set: InstructionSet,
+    pub(crate) instruction_set: InstructionSet,
     solids: Solids,
     children: Children,
     crushed: Vec<Crushed>,
@@ -62,7 +59,7 @@ pub struct Mover {
 
 impl Default for Mover {
     fn default() -> Self {
-        Self::using(InstructionSet::available().last().unwrap_or(InstructionSet::Portable))
+        Self::using(InstructionSet::fastest())
     }
 }
 
@@ -79,20 +76,13 @@ impl Mover {
 
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
-        let (set, step) = (self.instruction_set, Step { terrain: Terrain { map, solids: None }, rate });
-        let move_all = |world: &World, solid: bool, step: &Step<'_>| {
-            let chosen =
-                |archetype: &&Archetype| archetype.has::<Solid>() == solid && !archetype.has::<Parent>();
-            world
-                .archetypes()
-                .filter(chosen)
-                .fold(false, |any, archetype| move_archetype(archetype, set, step) | any)
-        };
         let any_crushed = with_projectiles_as_ghosts(world, |world| {
-            let solid_crushed = move_all(world, true, &step);
+            // The solids go first, so that the others can be carried to where they end up.
+            let among_tiles = Step { terrain: Terrain { map, solids: None }, rate };
+            let solid_crushed = self.move_all(world, true, &among_tiles);
             self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
             let solids = Some(&self.solids).filter(|solids| !solids.is_empty());
-            solid_crushed | move_all(world, false, &Step { terrain: Terrain { map, solids }, rate })
+            solid_crushed | self.move_all(world, false, &Step { terrain: Terrain { map, solids }, rate })
         });
         self.children.follow(world);
         self.crushed.clear();
@@ -103,42 +93,15 @@ impl Mover {
         }
         &self.crushed
     }
-}
 
-/// Returns whether any body was newly crushed, as do the next two.
-fn move_archetype(archetype: &Archetype, instruction_set: InstructionSet, step: &Step<'_>) -> bool {
-    let Some(mut bodies) = archetype.get::<&mut Body>() else { return false };
-    let (mut velocities, hooks) = (archetype.get::<&mut Velocities>(), archetype.get::<&PointHooks>());
-    let (platformers, top_downs) = (archetype.get::<&Platformer>(), archetype.get::<&TopDown>());
-    let (bounces, mut any_crushed) = (archetype.get::<&Bounce>(), false);
-    let has_corners = platformers.is_some() || top_downs.is_some();
-    if !(velocities.is_some() || hooks.is_some() || bounces.is_some() || has_corners) {
-        return instruction_set.run_all(&mut bodies, step);
+    /// Moves the solids or the other bodies. Returns whether any was newly crushed.
+    fn move_all(&self, world: &World, solids: bool, step: &Step<'_>) -> bool {
+        let mut any_crushed = false;
+        for archetype in world.archetypes() {
+            if archetype.has::<Solid>() == solids && !archetype.has::<Parent>() {
+                any_crushed |= move_archetype(archetype, self.instruction_set, step);
+            }
+        }
+        any_crushed
     }
-    for (row, body) in bodies.iter_mut().enumerate() {
-        let corners = platformers.as_ref().map(|column| column[row].corners());
-        let extras = Extras {
-            velocities: velocities.as_mut().map(|column| &mut column[row]),
-            bounce: bounces.as_ref().map(|column| column[row]),
-            corners: corners.or(top_downs.as_ref().map(|column| column[row].corners())).unwrap_or_default(),
-        };
-        any_crushed |= move_one(body, extras, hooks.as_ref().map(|column| &column[row]), step);
-    }
-    any_crushed
-}
-
-/// Kept out of line, or it would crowd the vector mover's loop.
-#[inline(never)]
-fn move_plain(body: &mut Body, step: &Step<'_>) -> bool {
-    move_one(body, Extras::default(), None, step)
-}
-
-#[inline(always)]
-fn move_one(body: &mut Body, extras: Extras<'_>, hooks: Option<&PointHooks>, step: &Step<'_>) -> bool {
-    if body.has(flag::POINT) {
-        point::move_point(body, extras, hooks, step);
-    } else {
-        sweep::move_box(body, extras, step);
-    }
-    body.has(flag::NEWLY_CRUSHED)
 }

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use quadrille_ecs::Name;
 use serde::Serialize;
 
-use super::{Extras, Step};
+use super::{Step, extras::Extras};
 use crate::{Body, Position, TileMap, body::flag, body::position::CELL};
 
 /// The longest substep, in cells.
@@ -59,15 +59,17 @@ impl Substep<'_> {
     /// Stands it on its cell's floor, for a rule with floors of its own.
     #[inline]
     pub fn land(&mut self) {
-        (self.ratio.y, self.speed.y, self.bump.y) = (1.0, 0.0, 0.0);
+        self.ratio.y = 1.0;
+        self.speed.y = 0.0;
+        self.bump.y = 0.0;
         self.landed_in = Some(self.cell);
     }
 
     /// Whether the hook would land it here, were it sinking. A body at rest takes no substep to find that out.
     #[cold]
     fn is_held_up_by(&self, hook: impl Fn(&mut Substep<'_>, usize)) -> bool {
-        let (ratio, speed) =
-            (Vec2::new(self.ratio.x, 1.0_f32.next_up()), Vec2::new(self.speed.x, f32::EPSILON));
+        let ratio = Vec2::new(self.ratio.x, 1.0_f32.next_up());
+        let speed = Vec2::new(self.speed.x, f32::EPSILON);
         let mut trial = Substep { ratio, speed, landed_in: None, ..*self };
         hook(&mut trial, 1);
         trial.landed_in.is_some()
@@ -147,9 +149,13 @@ pub(super) fn move_point(body: &mut Body, extras: Extras<'_>, hooks: Option<&Poi
 fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl Fn(&mut Substep<'_>, usize)) {
     let cells = extras.displacement(body, 0.0, step.rate).abs();
     let exact = (cells.x + cells.y) / SUBSTEP;
+    // Rounded up, with no call into libm.
     let substeps = exact as i32 + i32::from((exact as i32 as f32) < exact);
-    let (start, added, seconds) = (body.position(), extras.added_speed(), step.rate.dt() / substeps as f32);
-    let (speed, bump) = (body.speed(), body.bump_speed());
+    let seconds = step.rate.dt() / substeps as f32;
+    let start = body.position();
+    let added = extras.added_speed();
+    let speed = body.speed();
+    let bump = body.bump_speed();
     let mut point = Substep {
         cell: start.cell(),
         ratio: start.ratio(),
@@ -173,7 +179,8 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     let ratio = point.ratio.to_array().map(|ratio| ((ratio + 2.0).to_bits() - 2.0_f32.to_bits()) as i32);
     body.0.position = Position { cell: point.cell.into(), ratio };
     body.0.moved = (body.position().units() - start.units()).as_ivec2().into();
-    (body.0.speed, body.0.bump) = (point.speed.into(), point.bump.into());
+    body.0.speed = point.speed.into();
+    body.0.bump = point.bump.into();
     extras.fade(body, step.rate);
     let stands = body.0.speed[1] == 0.0 && i64::from(ratio[1]) == CELL && !body.has(flag::GHOST);
     let grounded = stands

@@ -1,15 +1,23 @@
 //! Bodies that block, carry and push the others.
 
+use std::fmt;
+
 use glam::I64Vec2;
 use serde::Serialize;
 
-use super::terrain::{Floor, Terrain};
-use crate::{Body, Bounds, TileMap, body::position::BITS};
+use super::floor::Floor;
+use crate::{
+    Body, Bounds,
+    body::position::BITS,
+    buckets::sort_into,
+    tiles::patches::{COLUMNS, Patches, ROWS},
+};
 
-/// The index is a grid of this many buckets a side, which wraps round.
-const SIDE: i64 = 64;
-/// A bucket is 4 cells wide.
-const BUCKET_BITS: u32 = BITS + 2;
+/// The index cuts the world into squares of 8 cells.
+const SQUARE_BITS: u32 = BITS + 3;
+const BUCKETS_PER_ENTRY: usize = 4;
+/// The tracks repeat every so many cells, along both axes.
+pub(super) const TRACKS_SIDE: i32 = 256;
 
 /// The component that makes a box [`Body`] block the others: a lift, a door, a crusher.
 ///
@@ -37,42 +45,69 @@ impl Solid {
     pub const ONE_WAY: Self = Self { one_way: true };
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Block {
-    /// At the end of this tick.
+/// A solid in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    /// At the end of the tick.
     bounds: Bounds,
-    moved: I64Vec2,
-    one_way: bool,
+    pub(super) moved: I64Vec2,
+    pub(super) one_way: bool,
 }
 
 impl Block {
     /// A solid moves along x and then along y. This is where it is before its move along `axis`.
-    fn before(&self, axis: usize) -> Bounds {
+    pub(super) fn before(&self, axis: usize) -> Bounds {
         self.bounds.offset(-self.moved * I64Vec2::new(i64::from(axis == 0), 1))
+    }
+
+    /// All that it covers or touches in the tick.
+    fn track(&self) -> Bounds {
+        let path = self.bounds.swept(-self.moved);
+        Bounds { min: path.min - 1, max: path.max + 1 }
     }
 }
 
 /// This tick's solids, indexed by the places that they passed through.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Solids {
     blocks: Vec<Block>,
-    /// Buckets and the blocks in them, sorted.
-    entries: Vec<(u16, u32)>,
-    /// A row of buckets a word, and a bit for each that holds any.
-    occupied: Vec<u64>,
+    /// The numbers of the blocks, by the hash of each square that they cross. Bucket `b` starts at `starts[b]`.
+    entries: Vec<u32>,
+    starts: Vec<u32>,
+    /// The cells that they cross, for the vector mover. Made with the first solid.
+    tracks: Option<Patches>,
+    unsorted: Vec<u32>,
+    keys: Vec<u32>,
 }
 
-fn buckets(bounds: Bounds) -> impl Iterator<Item = u16> {
-    let span = move |axis: usize| {
-        let first = bounds.min[axis] >> BUCKET_BITS;
-        (first..(first + SIDE).min((bounds.max[axis] >> BUCKET_BITS) + 1)).map(|line| line & (SIDE - 1))
-    };
-    span(1).flat_map(move |y| span(0).map(move |x| (y * SIDE + x) as u16))
+impl fmt::Debug for Solids {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} solids", self.blocks.len())
+    }
+}
+
+/// Visits the hash of each square that a box overlaps. The two factors spread rows and columns evenly.
+#[inline]
+fn each_square(bounds: Bounds, mut visit: impl FnMut(u32)) {
+    let first = bounds.min >> SQUARE_BITS;
+    let last = (bounds.max - 1) >> SQUARE_BITS;
+    for y in first.y..last.y + 1 {
+        for x in first.x..last.x + 1 {
+            visit((x as u32).wrapping_mul(0x9e37_79b9).wrapping_add((y as u32).wrapping_mul(0xc13f_a9a9)));
+        }
+    }
+}
+
+/// Scales a hash to a number under `buckets`.
+#[inline]
+fn bucket_of(hash: u32, buckets: usize) -> usize {
+    ((u64::from(hash) * buckets as u64) >> 32) as usize
 }
 
 impl Solids {
     /// Takes the solids once they have moved.
     pub(super) fn gather<'a>(&mut self, solids: impl Iterator<Item = (&'a Body, &'a Solid)>) {
+        self.mark_tracks(false);
         self.blocks.clear();
         self.blocks.extend(solids.map(|(body, solid)| Block {
             bounds: body.bounds(),
@@ -82,15 +117,33 @@ impl Solids {
         if self.blocks.is_empty() {
             return;
         }
-        self.entries.clear();
-        for (block, index) in self.blocks.iter().zip(0..) {
-            self.entries.extend(buckets(block.bounds.swept(-block.moved)).map(|bucket| (bucket, index)));
+        self.mark_tracks(true);
+        self.unsorted.clear();
+        self.keys.clear();
+        for (block, number) in self.blocks.iter().zip(0..) {
+            each_square(block.track(), |hash| {
+                self.unsorted.push(number);
+                self.keys.push(hash);
+            });
         }
-        self.entries.sort_unstable();
-        self.occupied.clear();
-        self.occupied.resize(SIDE as usize, 0);
-        for (bucket, _) in &self.entries {
-            self.occupied[usize::from(*bucket) / 64] |= 1 << (bucket % 64);
+        let buckets = BUCKETS_PER_ENTRY * self.keys.len();
+        self.keys.iter_mut().for_each(|key| *key = bucket_of(*key, buckets) as u32);
+        sort_into(&self.unsorted, &mut self.keys, buckets, &mut self.starts, &mut self.entries);
+    }
+
+    fn mark_tracks(&mut self, on: bool) {
+        for block in &self.blocks {
+            // A patch at the far edge reaches past it, so the first columns and rows stand there a second time.
+            let tracks =
+                self.tracks.get_or_insert_with(|| Patches::new(TRACKS_SIDE + COLUMNS, TRACKS_SIDE + ROWS));
+            let lines = |axis: usize, overhang: i32| {
+                let wrapped = block.track().span(axis).take(TRACKS_SIDE as usize);
+                let wrapped = wrapped.map(|line| line as i32 & (TRACKS_SIDE - 1));
+                wrapped
+                    .clone()
+                    .chain(wrapped.filter(move |line| *line < overhang).map(|line| line + TRACKS_SIDE))
+            };
+            lines(0, COLUMNS).for_each(|x| lines(1, ROWS).for_each(|y| tracks.set(x, y, on)));
         }
     }
 
@@ -98,100 +151,78 @@ impl Solids {
         self.blocks.is_empty()
     }
 
-    /// Every block whose path touches `region`, some more than once, among others.
-    fn near(&self, region: Bounds) -> impl Iterator<Item = &Block> {
-        let occupied = |bucket: &u16| self.occupied[usize::from(*bucket) / 64] >> (bucket % 64) & 1 != 0;
-        buckets(region).filter(occupied).flat_map(|bucket| {
-            let from = self.entries.partition_point(|(other, _)| *other < bucket);
-            let entries = self.entries[from..].iter().take_while(move |(other, _)| *other == bucket);
-            entries.map(|(_, index)| &self.blocks[*index as usize])
-        })
+    #[inline(always)]
+    pub(super) fn tracks(&self) -> &Patches {
+        self.tracks.as_ref().expect("the mover is given solids only if there are some")
     }
 
-    /// Whether a box might touch one, before this step or on it.
+    /// Visits every block whose track overlaps `region`, some more than once, among others.
     #[inline]
-    pub(super) fn are_near(&self, bounds: Bounds, step: I64Vec2) -> bool {
-        let path = bounds.swept(step);
-        let region = Bounds { min: path.min - 1, max: path.max + 1 };
-        self.near(region).any(|block| block.bounds.swept(-block.moved).overlaps(region))
+    pub(super) fn each_near(&self, region: Bounds, mut visit: impl FnMut(&Block)) {
+        each_square(region, |hash| {
+            let bucket = bucket_of(hash, BUCKETS_PER_ENTRY * self.entries.len());
+            let numbers = &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+            numbers.iter().for_each(|number| visit(&self.blocks[*number as usize]));
+        });
+    }
+
+    fn any_near(&self, region: Bounds, test: impl Fn(&Block) -> bool) -> bool {
+        let mut any = false;
+        self.each_near(region, |block| any |= test(block));
+        any
+    }
+
+    /// Whether one overlaps or touches a box at any time in the tick.
+    pub(super) fn touch(&self, bounds: Bounds) -> bool {
+        self.any_near(bounds, |block| block.track().overlaps(bounds))
     }
 
     pub(super) fn block(&self, bounds: Bounds) -> bool {
-        self.around(bounds).is_some()
+        self.any_near(bounds, |block| !block.one_way && block.bounds.overlaps(bounds))
     }
 
     /// Whether the box was inside one before they moved.
     pub(super) fn blocked_before(&self, bounds: Bounds) -> bool {
-        self.near(bounds).any(|block| !block.one_way && block.before(0).overlaps(bounds))
+        self.any_near(bounds, |block| !block.one_way && block.before(0).overlaps(bounds))
     }
 
     /// The box around all those that `bounds` is inside.
     pub(super) fn around(&self, bounds: Bounds) -> Option<Bounds> {
-        let blocking = self.near(bounds).filter(|block| !block.one_way && block.bounds.overlaps(bounds));
-        blocking
-            .map(|block| block.bounds)
-            .reduce(|a, b| Bounds { min: a.min.min(b.min), max: a.max.max(b.max) })
+        let mut around: Option<Bounds> = None;
+        self.each_near(bounds, |block| {
+            if !block.one_way && block.bounds.overlaps(bounds) {
+                around = Some(around.map_or(block.bounds, |around| around.joined(block.bounds)));
+            }
+        });
+        around
     }
 
     /// How much of `wanted` they leave a free box to move along an axis. One-way ones do not count.
     pub(super) fn room(&self, bounds: Bounds, axis: usize, wanted: i64) -> i64 {
         let path = bounds.swept(I64Vec2::AXES[axis] * wanted);
-        let in_the_way = self.near(path).filter(|block| !block.one_way && block.bounds.overlaps(path));
-        in_the_way.fold(wanted, |room, block| match wanted > 0 {
-            true => room.min(block.bounds.min[axis] - bounds.max[axis]),
-            false => room.max(block.bounds.max[axis] - bounds.min[axis]),
-        })
+        let mut room = wanted;
+        self.each_near(path, |block| {
+            if !block.one_way && block.bounds.overlaps(path) {
+                room = match wanted > 0 {
+                    true => room.min(block.bounds.min[axis] - bounds.max[axis]),
+                    false => room.max(block.bounds.max[axis] - bounds.min[axis]),
+                };
+            }
+        });
+        room
     }
 
     /// The nearest top under a box, and how far down it is.
     pub(super) fn floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
-        let below = self.near(bounds.swept(I64Vec2::Y * reach)).filter(|b| b.bounds.overlaps_on(0, bounds));
-        let floors = below.filter_map(|block| {
+        let mut nearest: Option<(i64, Floor)> = None;
+        self.each_near(bounds.swept(I64Vec2::Y * reach), |block| {
             let gap = block.bounds.min.y - bounds.max.y;
-            let floor = if block.one_way { Floor::OneWay } else { Floor::Solid };
-            (gap >= i64::from(dropping && block.one_way)).then_some((gap, floor))
+            let least_gap = i64::from(dropping && block.one_way);
+            if gap >= least_gap && block.bounds.overlaps_on(0, bounds) {
+                let found = (gap, if block.one_way { Floor::OneWay } else { Floor::Solid });
+                nearest = Some(nearest.map_or(found, |nearest| nearest.min(found)));
+            }
         });
-        floors.min()
-    }
-
-    /// How far their moves take a box that was free of them, and whether that crushed it.
-    pub(super) fn shove(&self, start: Bounds, rides: bool, map: &TileMap) -> (I64Vec2, bool) {
-        let (tiles, mut moved) = (Terrain { map, solids: None }, I64Vec2::ZERO);
-        for axis in [0, 1] {
-            let bounds = start.offset(moved);
-            let is_under = |block: &&Block| {
-                let before = block.before(axis);
-                rides && before.min.y == bounds.max.y && before.overlaps_on(0, bounds)
-            };
-            // Standing on two, it goes with the one that moves further.
-            let carriers = self.near(bounds).filter(is_under).map(|block| block.moved[axis]);
-            let carried = carriers.max_by_key(|units| (units.abs(), *units)).unwrap_or(0);
-            let (mut least, mut most, mut lifted) = (i64::MIN, i64::MAX, carried);
-            // A push can drive it into a block that is further off, so look again as far as it is going.
-            let (mut wanted, mut searched) = (carried, None);
-            while searched.replace(wanted) != Some(wanted) {
-                for block in self.near(bounds.swept(I64Vec2::AXES[axis] * wanted)) {
-                    let (before, units) = (block.before(axis), block.moved[axis]);
-                    let (ahead, behind) =
-                        (before.min[axis] - bounds.max[axis], before.max[axis] - bounds.min[axis]);
-                    match (block.one_way, before.overlaps_on(1 - axis, bounds)) {
-                        (true, true) if axis == 1 && ahead >= 0 => lifted = lifted.min(ahead + units),
-                        (false, true) if ahead >= 0 => most = most.min(ahead + units),
-                        (false, true) if behind <= 0 => least = least.max(behind + units),
-                        _ => {}
-                    }
-                }
-                wanted = lifted.min(most).max(least);
-            }
-            if least > most {
-                return (moved, true);
-            }
-            let step = tiles.slide(bounds, axis, wanted);
-            moved += step;
-            if !(least..=most).contains(&step[axis]) {
-                return (moved, true);
-            }
-        }
-        (moved, self.block(start.offset(moved)))
+        nearest
     }
 }

@@ -3,50 +3,30 @@
 use glam::I64Vec2;
 
 use super::{
-    Extras, Step,
-    terrain::{Floor, Terrain},
+    Step,
+    extras::Extras,
+    floor::Floor,
+    shove::{Shove, shove},
+    terrain::Terrain,
 };
 use crate::{
     Body, Bounds, Position,
-    body::flag,
-    body::position::{CELL, vector_to_units},
+    body::{
+        flag,
+        position::{CELL, vector_to_units},
+    },
+    controllers::Corners,
 };
 
 /// The contact flags for a move backward and forward along each axis.
 const SIDES: [[u32; 2]; 2] = [[flag::LEFT, flag::RIGHT], [flag::CEILING, flag::GROUND]];
 
-/// How a controller's body slips round a corner that it only clips.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Corners {
-    /// How far aside it may go, in units.
-    pub(crate) reach: i64,
-    /// The contacts that this can spare it.
-    pub(crate) sides: u32,
-    /// Whether it goes aside no faster than it was going ahead.
-    pub(crate) gradual: bool,
-}
-
 /// Moves a box for one tick: with the solids, then along x, then along y.
 #[inline(always)]
 pub(super) fn move_box(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>) {
-    let was_crushed = body.is_crushed();
     let wanted = vector_to_units(extras.displacement(body, 0.5 * body.0.gravity, step.rate));
-    let (mut moved, mut flags) = (wanted, 0);
-    if !body.has(flag::GHOST) {
-        let (shoved, crushed) = settle(body, step.terrain);
-        if crushed {
-            (moved, flags) = (shoved, flag::CRUSHED | if was_crushed { 0 } else { flag::NEWLY_CRUSHED });
-            extras.rebound(body, 0, 0.0);
-            extras.rebound(body, 1, 0.0);
-        } else {
-            let mut path = Path { terrain: step.terrain, bounds: body.bounds().offset(shoved), flags };
-            path.follow(body, wanted, extras.corners);
-            (moved, flags) = (path.bounds.min - body.bounds().min, path.flags);
-            for axis in [0, 1].into_iter().filter(|axis| flags & (SIDES[*axis][0] | SIDES[*axis][1]) != 0) {
-                extras.hit(body, axis, wanted[axis], moved[axis] - shoved[axis], step.rate);
-            }
-        }
-    }
+    let (moved, flags) =
+        if body.has(flag::GHOST) { (wanted, 0) } else { collide(body, wanted, &mut extras, step) };
     body.0.flags = body.0.flags & !flag::PER_MOVE | flags;
     body.arrive(body.position().units() + moved, moved);
     extras.fade(body, step.rate);
@@ -55,23 +35,46 @@ pub(super) fn move_box(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>)
     }
 }
 
-/// Gets a body clear of what is solid. Returns how far the solids moved it, and whether it is crushed.
+/// Returns how far the body gets and its contacts, and stops or bounces its velocities.
 #[inline(always)]
-fn settle(body: &mut Body, terrain: Terrain<'_>) -> (I64Vec2, bool) {
+fn collide(body: &mut Body, wanted: I64Vec2, extras: &mut Extras<'_>, step: &Step<'_>) -> (I64Vec2, u32) {
+    let was_crushed = body.is_crushed();
+    let shove = settle(body, step.terrain);
+    if shove.crushed {
+        extras.rebound(body, 0, 0.0);
+        extras.rebound(body, 1, 0.0);
+        let newly = if was_crushed { 0 } else { flag::NEWLY_CRUSHED };
+        return (shove.moved, flag::CRUSHED | newly);
+    }
+    let mut path = Path { terrain: step.terrain, bounds: body.bounds().offset(shove.moved), flags: 0 };
+    path.follow(body, wanted, extras.corners);
+    let moved = path.bounds.min - body.bounds().min;
+    for (axis, [behind, ahead]) in SIDES.into_iter().enumerate() {
+        if path.flags & (behind | ahead) != 0 {
+            extras.hit(body, axis, wanted[axis], moved[axis] - shove.moved[axis], step.rate);
+        }
+    }
+    (moved, path.flags)
+}
+
+/// Gets a body clear of what is solid.
+#[inline(always)]
+fn settle(body: &mut Body, terrain: Terrain<'_>) -> Shove {
     let bounds = body.bounds();
     let in_solid = terrain.solids.is_some_and(|solids| solids.blocked_before(bounds));
-    if in_solid || (Terrain { solids: None, ..terrain }).is_blocked(bounds) {
+    if in_solid || terrain.is_in_tile(bounds) {
         // What a solid has crushed waits for it to leave, or it would pop out through the side.
-        return (I64Vec2::ZERO, in_solid && body.is_crushed() || !escape(body, terrain));
+        let waits = in_solid && body.is_crushed();
+        return Shove { moved: I64Vec2::ZERO, crushed: waits || !escape(body, terrain) };
     }
-    let shove = |solids: &super::Solids| solids.shove(bounds, body.0.gravity > 0.0, terrain.map);
-    terrain.solids.map_or((I64Vec2::ZERO, false), shove)
+    terrain.solids.map(|solids| shove(solids, terrain.map, bounds, body.0.gravity > 0.0)).unwrap_or_default()
 }
 
 #[cold]
 fn escape(body: &mut Body, terrain: Terrain<'_>) -> bool {
-    let way_out = terrain.way_out(body.bounds());
-    way_out.inspect(|offset| body.teleport(Position::from_units(body.position().units() + *offset))).is_some()
+    let Some(offset) = terrain.way_out(body.bounds()) else { return false };
+    body.teleport(Position::from_units(body.position().units() + offset));
+    true
 }
 
 /// A free box on its way, and what it has met.
@@ -92,9 +95,10 @@ impl Path<'_> {
         // Going down a slope, the ground falls away by as much as the body walks.
         let hug = if body.on_ground() && body.0.gravity > 0.0 { walked.x.abs() } else { 0 };
         let floor = self.terrain.floor(self.bounds, wanted.y + hug, body.has(flag::DROPPING));
-        match floor
-            .filter(|(gap, floor)| *gap < wanted.y || *floor == Floor::Slope || body.has(flag::ON_SLOPE))
-        {
+        let holds = |&(gap, floor): &(i64, Floor)| {
+            gap < wanted.y || floor == Floor::Slope || body.has(flag::ON_SLOPE)
+        };
+        match floor.filter(holds) {
             None => self.bounds = self.bounds.offset(I64Vec2::Y * wanted.y),
             Some((gap, Floor::Solid)) if gap < wanted.y => self.advance(1, wanted, I64Vec2::Y * gap, corners),
             Some((gap, floor)) => {
@@ -113,8 +117,13 @@ impl Path<'_> {
     #[inline(always)]
     fn advance(&mut self, axis: usize, wanted: I64Vec2, free: I64Vec2, corners: Corners) {
         self.bounds = self.bounds.offset(free);
-        let (left, side) = (wanted[axis] - free[axis], SIDES[axis][usize::from(wanted[axis] > 0)]);
-        if left != 0 && !(corners.sides & side != 0 && self.slip(axis, left, wanted[1 - axis], corners)) {
+        let left = wanted[axis] - free[axis];
+        if left == 0 {
+            return;
+        }
+        let side = SIDES[axis][usize::from(wanted[axis] > 0)];
+        let slips = corners.sides & side != 0 && self.slip(axis, left, wanted[1 - axis], corners);
+        if !slips {
             self.flags |= side;
         }
     }
@@ -122,7 +131,8 @@ impl Path<'_> {
     /// Moves aside to line up with a gap, though never against the body's own `drift`. Returns whether it could.
     #[inline(never)]
     fn slip(&mut self, axis: usize, left: i64, drift: i64, corners: Corners) -> bool {
-        let (across, terrain, bounds) = (1 - axis, self.terrain, self.bounds);
+        let Self { terrain, bounds, .. } = *self;
+        let across = 1 - axis;
         let aside = |units| I64Vec2::AXES[across] * units;
         let opens_the_way = |units: &i64| {
             (1..=corners.reach).contains(&units.abs())
@@ -130,6 +140,7 @@ impl Path<'_> {
                 && terrain.slide(bounds, across, *units) == aside(*units)
                 && terrain.slide(bounds.offset(aside(*units)), axis, left)[axis] != 0
         };
+        // Back until its far side lies on a line of the grid, or on until its near side does.
         let alignments = [-(bounds.max[across] & (CELL - 1)), -bounds.min[across] & (CELL - 1)];
         let Some(units) = alignments.into_iter().filter(opens_the_way).min_by_key(|units| units.abs()) else {
             return false;

@@ -2,7 +2,7 @@
 
 use glam::I64Vec2;
 
-use super::solids::Solids;
+use super::{floor::Floor, solids::Solids};
 use crate::{
     Bounds, Shape, TileMap,
     body::position::{BITS, CELL},
@@ -18,50 +18,52 @@ pub(super) struct Terrain<'a> {
     pub(super) solids: Option<&'a Solids>,
 }
 
-/// What a box stands on. Of two at one height, the earlier counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Floor {
-    Solid,
-    Slope,
-    OneWay,
-}
-
 impl Terrain<'_> {
-    /// A quick test that spares the exact one wherever there are no tiles at all.
+    /// Whether a box overlaps the cell of a wall or a slope: a quick test that spares the exact one in open space.
     #[inline(always)]
-    fn has_no_tiles_in(&self, bounds: Bounds) -> bool {
-        self.map.solid_windows().is_surely_clear(bounds)
-            && self.map.shaped_windows().is_none_or(|shaped| shaped.is_surely_clear(bounds))
+    fn has_walls_or_slopes_in(&self, bounds: Bounds) -> bool {
+        let planes = self.map.planes();
+        planes.solid.any_in(bounds) || planes.slopes.as_ref().is_some_and(|slopes| slopes.any.any_in(bounds))
     }
 
     #[inline]
-    pub(super) fn is_blocked(&self, bounds: Bounds) -> bool {
+    pub(super) fn is_in_tile(&self, bounds: Bounds) -> bool {
         let blocks = |x, y| match self.map.shape(x, y) {
             Shape::Solid => true,
             Shape::Slope(slope) => slope.top_under(x, y, bounds) < bounds.max.y,
             _ => false,
         };
-        !self.has_no_tiles_in(bounds) && bounds.span(1).any(|y| bounds.span(0).any(|x| blocks(x, y)))
-            || self.solids.is_some_and(|solids| solids.block(bounds))
+        self.has_walls_or_slopes_in(bounds) && bounds.span(1).any(|y| bounds.span(0).any(|x| blocks(x, y)))
+    }
+
+    #[inline]
+    pub(super) fn is_blocked(&self, bounds: Bounds) -> bool {
+        self.is_in_tile(bounds) || self.solids.is_some_and(|solids| solids.block(bounds))
+    }
+
+    /// How much of `wanted` the solids leave a free box to move along an axis.
+    #[inline]
+    fn room(&self, bounds: Bounds, axis: usize, wanted: i64) -> i64 {
+        self.solids.map_or(wanted, |solids| solids.room(bounds, axis, wanted))
     }
 
     /// Moves a free box along x as far toward `wanted` as it can go. Slopes lift it on the way.
     #[inline]
     pub(super) fn walk(&self, start: Bounds, wanted: i64) -> I64Vec2 {
-        if self.solids.is_none() && self.has_no_tiles_in(start.swept(I64Vec2::X * wanted)) {
-            return I64Vec2::X * wanted;
+        if wanted == 0 {
+            return I64Vec2::ZERO;
+        }
+        if !self.has_walls_or_slopes_in(start.swept(I64Vec2::X * wanted)) {
+            return I64Vec2::X * self.room(start, 0, wanted);
         }
         let mut moved = I64Vec2::ZERO;
         while moved.x != wanted {
-            let (bounds, left) = (start.offset(moved), wanted - moved.x);
+            let bounds = start.offset(moved);
+            let left = wanted - moved.x;
             // The front goes through one column at a time.
-            let (front, column, piece) = if left > 0 {
-                let column = bounds.max.x >> BITS;
-                (bounds.max.x, column, left.min((column + 1) * CELL - bounds.max.x))
-            } else {
-                let column = (bounds.min.x - 1) >> BITS;
-                (bounds.min.x, column, left.max(column * CELL - bounds.min.x))
-            };
+            let front = if left > 0 { bounds.max.x } else { bounds.min.x };
+            let column = if left > 0 { front >> BITS } else { (front - 1) >> BITS };
+            let piece = left.clamp(column * CELL - front, (column + 1) * CELL - front);
             let mut slope_underfoot = None;
             for row in bounds.span(1) {
                 match self.map.shape(column, row) {
@@ -71,7 +73,7 @@ impl Terrain<'_> {
                     _ => {}
                 }
             }
-            let free = self.solids.map_or(piece, |solids| solids.room(bounds, 0, piece));
+            let free = self.room(bounds, 0, piece);
             let step = match slope_underfoot {
                 None => I64Vec2::new(free, 0),
                 Some((slope, row)) => {
@@ -93,10 +95,11 @@ impl Terrain<'_> {
         if is_free(wanted) {
             return at(wanted);
         }
-        let (mut free, mut blocked) = (0_i64, wanted);
+        let mut free = 0_i64;
+        let mut blocked = wanted;
         while (blocked - free).abs() > 1 {
             let middle = free.midpoint(blocked);
-            *(if is_free(middle) { &mut free } else { &mut blocked }) = middle;
+            if is_free(middle) { free = middle } else { blocked = middle }
         }
         at(free)
     }
@@ -104,23 +107,29 @@ impl Terrain<'_> {
     /// How much of `wanted`, which is not positive, a free box can move up.
     #[inline]
     pub(super) fn rise(&self, bounds: Bounds, wanted: i64) -> i64 {
+        debug_assert!(wanted <= 0);
         let is_ceiling =
             |y: &i64| bounds.span(0).any(|x| matches!(self.map.shape(x, *y), Shape::Solid | Shape::Slope(_)));
         let ceiling = ((bounds.min.y + wanted) >> BITS..bounds.min.y >> BITS).rfind(is_ceiling);
         let free = ceiling.map_or(wanted, |row| (row + 1) * CELL - bounds.min.y);
-        self.solids.map_or(free, |solids| solids.room(bounds, 1, free))
+        self.room(bounds, 1, free)
     }
 
     /// The first floor that is less than `reach` under a free box, and how far down it is. One that is `dropping`
     /// passes the one-way floor that it stands on.
     #[inline]
     pub(super) fn floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
-        if self.solids.is_none() && self.has_no_tiles_in(bounds.swept(I64Vec2::Y * reach)) {
-            return None;
-        }
+        let tile = self.tile_floor(bounds, reach, dropping);
+        let solid = self.solids.and_then(|solids| solids.floor(bounds, reach, dropping));
+        tile.into_iter().chain(solid).min().filter(|(gap, _)| *gap < reach)
+    }
+
+    #[inline]
+    fn tile_floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
+        debug_assert!(reach > 0);
+        let planes = self.map.planes();
         let feet = bounds.max.y;
         let floor_in = |x, y| match self.map.shape(x, y) {
-            Shape::Solid => Some((y * CELL - feet, Floor::Solid)),
             Shape::Slope(slope) => Some((slope.top_under(x, y, bounds) - feet, Floor::Slope)),
             Shape::Ladder if self.map.shape(x, y - 1) == Shape::Ladder => None,
             Shape::OneWay | Shape::Ladder if y * CELL >= feet + i64::from(dropping) => {
@@ -129,9 +138,19 @@ impl Terrain<'_> {
             _ => None,
         };
         let mut rows = (feet - 1) >> BITS..=(feet - 1 + reach) >> BITS;
-        let tile = rows.find_map(|y| bounds.span(0).filter_map(|x| floor_in(x, y)).min());
-        let solid = self.solids.and_then(|solids| solids.floor(bounds, reach, dropping));
-        tile.into_iter().chain(solid).min().filter(|(gap, _)| *gap < reach)
+        rows.find_map(|y| {
+            let row = Bounds {
+                min: I64Vec2::new(bounds.min.x, y * CELL),
+                max: I64Vec2::new(bounds.max.x, y * CELL + 1),
+            };
+            // A wall's top is the row's, so nothing else in the row is nearer.
+            if planes.solid.any_in(row) {
+                return Some((y * CELL - feet, Floor::Solid));
+            }
+            let has_others = planes.platforms.as_ref().is_some_and(|platforms| platforms.any_in(row))
+                || planes.slopes.as_ref().is_some_and(|slopes| slopes.any.any_in(row));
+            if has_others { bounds.span(0).filter_map(|x| floor_in(x, y)).min() } else { None }
+        })
     }
 
     /// Moves a free box along either axis as far toward `wanted` as it can go.
@@ -152,7 +171,9 @@ impl Terrain<'_> {
         let onto_slope = slopes.min();
         let around = self.solids.and_then(|solids| solids.around(bounds));
         let offsets = |axis: usize| {
-            let (to_low, to_high) = (-bounds.min[axis] & (CELL - 1), -(bounds.max[axis] & (CELL - 1)));
+            // The moves that put its low side, and its high side, on a line of the grid.
+            let to_low = -bounds.min[axis] & (CELL - 1);
+            let to_high = -(bounds.max[axis] & (CELL - 1));
             let past_solids = around.into_iter().flat_map(move |solids| {
                 [solids.min[axis] - bounds.max[axis], solids.max[axis] - bounds.min[axis]]
             });

@@ -4,7 +4,7 @@ use glam::IVec2;
 use quadrille_ecs::Rng;
 use serde::{Serialize, Serializer};
 
-use crate::{Bounds, Shape, Tile, tiles::patches::Windows};
+use crate::{Bounds, Shape, Tile, tiles::planes::Planes};
 
 const MAX_SIDE: u32 = 1 << 16;
 const MAX_CELLS: u64 = 1 << 26;
@@ -69,9 +69,7 @@ struct Grid {
     /// Indexes into `kinds`, row by row.
     cells: Vec<u8>,
     kinds: Vec<Kind>,
-    solid: Windows,
-    /// The one-way, ladder and slope cells, once there has been one.
-    shaped: Option<Windows>,
+    planes: Planes,
     /// The XOR of a hash of each cell that is not empty, kept up to date so that checksums need not read them all.
     digest: u64,
 }
@@ -101,15 +99,12 @@ impl TileMap {
     }
 
     fn of_size(size: IVec2, edges: Edges) -> Self {
-        let (cells, kinds) =
-            (vec![0; (size.x * size.y) as usize], vec![Kind { tile: Tile::EMPTY, digest: 0 }]);
         let mut map = Self(Arc::new(Grid {
             size,
             edges,
-            cells,
-            kinds,
-            solid: Windows::new(size.x, size.y),
-            shaped: None,
+            cells: vec![0; (size.x * size.y) as usize],
+            kinds: vec![Kind { tile: Tile::EMPTY, digest: 0 }],
+            planes: Planes::new(size),
             digest: 0,
         }));
         map.set_edges(edges);
@@ -129,8 +124,8 @@ impl TileMap {
     pub fn set_edges(&mut self, edges: Edges) {
         let grid = Arc::make_mut(&mut self.0);
         grid.edges = edges;
-        for (x, y) in grid.solid.margin() {
-            grid.solid.set(x, y, grid.is_walled(x.into(), y.into()));
+        for (x, y) in grid.planes.solid.margin() {
+            grid.planes.solid.set(x, y, grid.is_walled(x.into(), y.into()));
         }
     }
 
@@ -143,7 +138,7 @@ impl TileMap {
     /// Whether a cell is a wall.
     #[inline]
     pub fn is_solid(&self, cell: IVec2) -> bool {
-        self.0.solid.at(cell.x, cell.y) & 1 != 0
+        self.0.planes.solid.at(cell.x, cell.y) & 1 != 0
     }
 
     /// The cells inside the map that a box overlaps, with their tiles.
@@ -162,6 +157,8 @@ impl TileMap {
         if self.get(cell) == tile {
             return Ok(());
         }
+        let above = self.get(cell - IVec2::Y).shape();
+        let below = self.get(cell + IVec2::Y).shape();
         let grid = Arc::make_mut(&mut self.0);
         let kind = grid.kinds.iter().position(|kind| kind.tile == tile).unwrap_or(grid.kinds.len());
         let kind = u8::try_from(kind).map_err(|_| TileMapError::TooManyKinds)?;
@@ -173,12 +170,9 @@ impl TileMap {
         {
             grid.digest ^= Rng::new(grid.kinds[usize::from(kind)].digest ^ index as u64).bits();
         }
-        grid.solid.set(cell.x, cell.y, tile.shape() == Shape::Solid);
-        let shaped = !matches!(tile.shape(), Shape::Empty | Shape::Solid);
-        if shaped || grid.shaped.is_some() {
-            grid.shaped
-                .get_or_insert_with(|| Windows::new(grid.size.x, grid.size.y))
-                .set(cell.x, cell.y, shaped);
+        grid.planes.set(cell, tile.shape(), above);
+        if below == Shape::Ladder {
+            grid.planes.set(cell + IVec2::Y, below, tile.shape());
         }
         Ok(())
     }
@@ -186,6 +180,11 @@ impl TileMap {
     /// Whether both hold the same tiles. It compares hashes, so it costs nothing.
     pub fn has_same_tiles(&self, other: &Self) -> bool {
         (self.0.size, self.0.digest) == (other.0.size, other.0.digest)
+    }
+
+    /// A hash of its tiles, the same on every machine, to notice a change by.
+    pub fn tiles_hash(&self) -> u64 {
+        self.0.digest
     }
 
     #[inline]
@@ -203,18 +202,13 @@ impl TileMap {
     }
 
     #[inline]
-    pub(crate) fn solid_windows(&self) -> &Windows {
-        &self.0.solid
-    }
-
-    #[inline]
-    pub(crate) fn shaped_windows(&self) -> Option<&Windows> {
-        self.0.shaped.as_ref()
+    pub(crate) fn planes(&self) -> &Planes {
+        &self.0.planes
     }
 
     /// What a clone made now would add to memory once this map changes again.
     pub(crate) fn unshared_bytes(&self) -> usize {
-        if Arc::strong_count(&self.0) == 1 { self.0.cells.len() + 2 * self.0.solid.heap_bytes() } else { 0 }
+        if Arc::strong_count(&self.0) == 1 { self.0.cells.len() + self.0.planes.heap_bytes() } else { 0 }
     }
 }
 

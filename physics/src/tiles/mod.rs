@@ -2,4 +2,5 @@
 
 pub(crate) mod map;
 pub(crate) mod patches;
+pub(crate) mod planes;
 pub(crate) mod tile;

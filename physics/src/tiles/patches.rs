@@ -1,18 +1,27 @@
 use crate::{Bounds, body::position::BITS};
 
-/// The columns in a window.
+/// The columns in a patch.
 pub(crate) const COLUMNS: i32 = 4;
-/// The rows in a window.
+/// The rows in a patch.
 pub(crate) const ROWS: i32 = 7;
-/// Rows kept above and below the map. Even, and at least [`ROWS`], so that the outermost windows are all outside.
+/// The first cell of every row of a patch.
+pub(crate) const FIRST_COLUMN: i32 = 0x0111_1111;
+/// Rows kept above and below the map. Even, and at least [`ROWS`], so that the outermost patches are all outside.
 pub(crate) const MARGIN: i32 = 8;
 
 /// One bit a cell, laid out so that a single 4-byte load gives every cell that a slow body can touch in a tick.
 ///
-/// For each column there is a strip with a nibble a row: that cell and the three to its right. A *window* is seven
-/// such nibbles, so the cell `x` right and `y` down from its corner is bit `4 * y + x`.
+/// For each column there is a strip with a nibble a row: that cell and the three to its right. A *patch* is seven
+/// such nibbles, so the cell `x` right and `y` down from its corner is bit `4 * y + x`:
+///
+/// ```text
+///  0  1  2  3
+///  4  5  6  7
+///  .  .  .  .
+/// 24 25 26 27
+/// ```
 #[derive(Clone)]
-pub(crate) struct Windows {
+pub(crate) struct Patches {
     bytes: Vec<u8>,
     layout: Layout,
 }
@@ -25,16 +34,16 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The nibble at which a window starts. All beyond the margin look the same as the last one in it.
+    /// The nibble at which a patch starts. All beyond the margin look the same as the last one in it.
     #[inline(always)]
     pub(crate) fn locate(self, x: i32, y: i32) -> u32 {
-        let (x, y) = (x.max(-COLUMNS).min(self.width), y.max(-MARGIN).min(self.height));
-        x.wrapping_add(COLUMNS).wrapping_mul(self.nibbles_per_strip).wrapping_add(y).wrapping_add(MARGIN)
-            as u32
+        let strip = x.max(-COLUMNS).min(self.width) + COLUMNS;
+        let row = y.max(-MARGIN).min(self.height) + MARGIN;
+        (strip * self.nibbles_per_strip + row) as u32
     }
 }
 
-impl Windows {
+impl Patches {
     pub(crate) fn new(width: i32, height: i32) -> Self {
         let layout = Layout { width, height, nibbles_per_strip: (height + 2 * MARGIN + 1) & !1 };
         Self { bytes: vec![0; ((width + COLUMNS + 1) * layout.nibbles_per_strip / 2) as usize], layout }
@@ -48,7 +57,7 @@ impl Windows {
         self.bytes.len()
     }
 
-    /// Every cell outside the map that some window shows.
+    /// Every cell outside the map that some patch shows.
     pub(crate) fn margin(&self) -> impl Iterator<Item = (i32, i32)> + use<> {
         let Layout { width, height, .. } = self.layout;
         (-COLUMNS..width + COLUMNS).flat_map(move |x| {
@@ -57,6 +66,7 @@ impl Windows {
         })
     }
 
+    /// A cell shows in its own strip and in the three to its left.
     pub(crate) fn set(&mut self, x: i32, y: i32, on: bool) {
         for strip in (x - COLUMNS + 1).max(-COLUMNS)..=x.min(self.layout.width) {
             let nibble = ((strip + COLUMNS) * self.layout.nibbles_per_strip + y + MARGIN) as usize;
@@ -65,7 +75,7 @@ impl Windows {
         }
     }
 
-    /// Reads the four bytes that hold the window at a byte, which is its nibble halved. An odd one starts four bits up.
+    /// Reads the four bytes that hold the patch at a byte, which is its nibble halved. An odd one starts four bits up.
     #[inline(always)]
     pub(crate) fn reader(&self) -> impl Fn(u32) -> u32 + Copy {
         let bytes = &self.bytes[..];
@@ -77,18 +87,29 @@ impl Windows {
         }
     }
 
-    /// Whether a box is small enough for one window and overlaps no cell that is on.
+    /// Whether a box overlaps any cell that is on.
     #[inline(always)]
-    pub(crate) fn is_surely_clear(&self, bounds: Bounds) -> bool {
-        let (first, last) = (bounds.min >> BITS, (bounds.max - 1) >> BITS);
-        let span = last - first;
-        (span.x < COLUMNS.into()) & (span.y < ROWS.into()) && {
-            let cells = (0x0111_1111 * ((2 << span.x) - 1)) & ((16 << (4 * span.y)) - 1);
-            self.at(first.x as i32, first.y as i32) & cells == 0
+    pub(crate) fn any_in(&self, bounds: Bounds) -> bool {
+        let first = (bounds.min >> BITS).as_ivec2();
+        let last = ((bounds.max - 1) >> BITS).as_ivec2();
+        let mut x = first.x;
+        while x <= last.x {
+            // 2^n - 1 is the first n bits, and the product repeats them in every row.
+            let columns = FIRST_COLUMN as u32 * ((2 << (last.x - x).min(COLUMNS - 1)) - 1);
+            let mut y = first.y;
+            while y <= last.y {
+                let rows = (16 << (COLUMNS * (last.y - y).min(ROWS - 1))) - 1;
+                if self.at(x, y) & columns & rows != 0 {
+                    return true;
+                }
+                y += ROWS;
+            }
+            x += COLUMNS;
         }
+        false
     }
 
-    /// The window with this corner.
+    /// The patch with this corner.
     #[inline(always)]
     pub(crate) fn at(&self, x: i32, y: i32) -> u32 {
         let nibble = self.layout.locate(x, y);

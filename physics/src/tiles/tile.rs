@@ -39,8 +39,13 @@ pub enum Slope {
 }
 
 impl Slope {
-    /// Its height at the cell's left and right edges, in half cells.
-    pub(crate) fn heights(self) -> [i64; 2] {
+    /// Its height above the cell's floor at the left and right edges, in cells.
+    pub fn heights(self) -> [f32; 2] {
+        self.half_cells().map(|halves| halves as f32 / 2.0)
+    }
+
+    /// The same in half cells.
+    pub(crate) fn half_cells(self) -> [i64; 2] {
         match self {
             Self::Up => [0, 2],
             Self::Down => [2, 0],
@@ -53,7 +58,8 @@ impl Slope {
 
     /// The y of its surface at `x`, in units and rounded upward, when it lies in this column and row.
     pub(crate) fn top_at(self, column: i64, row: i64, x: i64) -> i64 {
-        let ([left, right], along) = (self.heights(), (x - column * CELL).clamp(0, CELL));
+        let [left, right] = self.half_cells();
+        let along = (x - column * CELL).clamp(0, CELL);
         (row + 1) * CELL - (left * CELL + (right - left) * along + 1) / 2
     }
 

@@ -1,8 +1,10 @@
 //! Seeded random worlds, checked by geometry written apart from the mover's. `f64` holds every position exactly.
 
+use std::io::Write;
+
 use glam::{DVec2, IVec2, Vec2, ivec2, vec2};
 use hecs::Entity;
-use quadrille_ecs::{Controller, Game, Input, Rng, TickRate};
+use quadrille_ecs::{Button, Controller, Game, Input, Rng, TickRate};
 use quadrille_physics::*;
 
 use crate::support::*;
@@ -40,15 +42,45 @@ fn random_body(rng: &mut Rng) -> Body {
     }
 }
 
+/// Often 0 or absurd.
+fn random_setting(rng: &mut Rng, usual: f32) -> f32 {
+    match rng.int(0..12) {
+        0 => 0.0,
+        1 => 1e7,
+        _ => usual * rng.float(0.3..2.0),
+    }
+}
+
+fn random_top_down(rng: &mut Rng) -> TopDown {
+    let legs = TopDown::default().running(random_setting(rng, 6.0), random_setting(rng, 0.1));
+    legs.corner_correction(rng.float(0.0..1.0))
+}
+
+fn random_platformer(rng: &mut Rng) -> Platformer {
+    let legs = Platformer::default()
+        .running(random_setting(rng, 8.0), random_setting(rng, 0.08))
+        .air_control(random_setting(rng, 0.5))
+        .jumping(random_setting(rng, 3.0), random_setting(rng, 0.3))
+        .short_jumps(random_setting(rng, 1.0))
+        .falling(random_setting(rng, 1.25), random_setting(rng, 24.0))
+        .coyote_time(random_setting(rng, 0.1))
+        .jump_buffer(random_setting(rng, 0.1))
+        .corner_correction(rng.float(0.0..1.0));
+    if rng.chance(0.2) { legs.wall_jumping(3.0, 9.0) } else { legs }
+}
+
+fn random_input(rng: &mut Rng) -> Input {
+    let stick = random_speed(rng) * vec2(1.0, f32::from(rng.chance(0.4)));
+    Input::default().with_stick(stick).with(Button::Jump, rng.chance(0.5))
+}
+
 fn stir(tick: &mut quadrille_ecs::Tick) {
     for (body, pad) in tick.world.query_mut::<(&mut Body, Option<&mut Controller>)>().without::<&Solid>() {
         match tick.rng.int(0..24) {
             0 | 1 => body.set_speed(random_speed(&mut tick.rng)),
             2 => body.bump(random_speed(&mut tick.rng)),
             3 => body.drop_through(),
-            4 => pad
-                .into_iter()
-                .for_each(|pad| pad.set(Input::default().with_stick(random_speed(&mut tick.rng)))),
+            4..8 => pad.into_iter().for_each(|pad| pad.set(random_input(&mut tick.rng))),
             _ => {}
         }
     }
@@ -74,10 +106,13 @@ fn random_game(seed: u64, letters: &str, solids: u32, mover: Mover) -> Game {
         game.spawn((random_body(rng),));
     }
     if letters != "#" {
-        for _ in 0..7 {
+        for _ in 0..19 {
+            let mut gusts = Velocities::default().with("gust", Friction::BUMP, Friction::NONE);
+            gusts.set("gust", random_speed(rng));
+            game.spawn((random_body(rng), gusts));
             game.spawn((random_body(rng), Bounce::new(rng.float(0.0..1.0))));
-            game.spawn((random_body(rng), TopDown::default(), Controller::default()));
-            game.spawn((random_body(rng), Platformer::default(), Controller::default()));
+            game.spawn((random_body(rng), random_top_down(rng), Controller::default()));
+            game.spawn((random_body(rng), random_platformer(rng), Controller::default()));
         }
     }
     for _ in 0..solids {
@@ -165,8 +200,12 @@ fn no_body_ends_inside_anything_solid_unless_its_crush_was_reported() {
 
 #[test]
 fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
-    for seed in 0..36 {
-        let (letters, solids) = [("#", 0), (r"#######-H/\abcd", 0), (r"###-/\", 3)][seed as usize % 3];
+    // Straight to stderr, past the harness, so that a log shows what this machine could check.
+    let sets: Vec<_> = InstructionSet::available().collect();
+    writeln!(std::io::stderr(), "instruction sets: {sets:?}").unwrap();
+    for seed in 0..40 {
+        let kinds = [("#", 0), (r"#######-H/\abcd", 0), (r"###-/\", 3), ("##-H", 0), (r"#/\abcd", 1)];
+        let (letters, solids) = kinds[seed as usize % kinds.len()];
         let mut games: Vec<_> = InstructionSet::available()
             .map(|set| (set, random_game(seed, letters, solids, Mover::using(set))))
             .collect();

@@ -1,110 +1,117 @@
 //! The movers for the common cases, a group of bodies at a time and with no branch.
 //!
-//! Each reads one [window](crate::tiles::patches::Windows) of the map for a body. A body that needs more is *declined* and left
-//! to the plain mover, with which these agree bit for bit. A declined lane computes nonsense, which is thrown away.
+//! Each reads one [patch](crate::tiles::patches::Patches) of the map for a body. A body that needs more is *declined*:
+//! its lane computes nonsense, which is thrown away. Bodies fall through three tiers, which agree bit for bit:
 //!
-//! Everything is inlined, and closures hold no vector work: only inlined code gets the enabled instructions.
+//! 1. [`boxes`] (or [`points`]) takes every body, and moves those among walls and one-way floors.
+//! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes or not quite at a solid.
+//! 3. The scalar mover takes what is left: bodies that bounce, slip round a corner, touch a solid or are stuck.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod boxes;
-mod columns;
-mod lanes;
+mod motion;
+mod patch;
 mod points;
+mod slopes;
 
-pub(super) use columns::Portable;
-use lanes::Lanes;
-pub(super) use lanes::Simd;
+use glam::Vec2;
 
 use super::Step;
 use crate::{
     Body,
     body::flag,
-    body::velocity::REST_SPEED,
-    tiles::patches::{COLUMNS, Layout, MARGIN},
+    lanes::{Kernel, MAX_LANES, Simd, set_bits},
 };
 
-/// Where each group of four starts among a body's words.
-const POSITION: usize = 0;
-const VELOCITY: usize = 4;
-const KEPT: usize = 8;
-const MOVED_AND_FLAGS: usize = 12;
-const FLAGS_AND_EXTENT: usize = 14;
+/// The most bodies that go through the tiers together. They stay in the nearest cache meanwhile.
+pub(super) const CHUNK: usize = 256;
 
-/// Moves the bodies that it can, and hands each of the others, untouched, to `plain`.
-#[inline(always)]
-pub(super) fn run<S: Simd>(
-    simd: S,
-    groups: &mut [S::Group],
-    step: &Step<'_>,
-    plain: &mut impl FnMut(&mut Body),
-) {
-    // Boxes and points seldom share an archetype. If they do, those of the other kind are declined.
-    if groups.get(groups.len() / 2).is_some_and(|group| group.as_ref()[0].has(flag::POINT)) {
-        points::run(simd, groups, step, plain);
-    } else {
-        boxes::run(simd, groups, step, plain);
+/// A set of the rows of a chunk.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rows([u64; CHUNK / 64]);
+
+impl Rows {
+    /// Adds those of a group, which starts at a multiple of its size.
+    #[inline(always)]
+    fn add(&mut self, first: usize, lanes: u64) {
+        self.0[first / 64] |= lanes << (first % 64);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, row: usize) {
+        self.0[row / 64] &= !(1 << (row % 64));
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, row: usize) -> bool {
+        self.0[row / 64] >> (row % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
+        (0..CHUNK / 64).flat_map(move |word| set_bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 }
 
-/// As [`Layout::locate`]: the byte at which a window starts, and the bits to drop there, all of them for a ghost.
-#[inline(always)]
-fn locate<S: Simd>(layout: Layout, x: Lanes<S>, y: Lanes<S>, flags: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
-    let (column, row) = (x.max(-COLUMNS).min(layout.width), y.max(-MARGIN).min(layout.height));
-    let nibble = column * layout.nibbles_per_strip + row + (COLUMNS * layout.nibbles_per_strip + MARGIN);
-    (nibble.shift_right(1), (nibble & 1).shift_left(2) | flags & flag::GHOST)
+/// How the other components of an archetype bear on its bodies.
+#[derive(Clone, Copy)]
+pub(super) struct Habits<'a> {
+    /// The contacts that a controller may spare them by slipping round a corner.
+    pub(super) slips: u32,
+    pub(super) bounces: bool,
+    /// The sum of each one's `Velocities`.
+    pub(super) added_speeds: Option<&'a [Vec2]>,
 }
 
-/// Of an `f32`.
-#[inline(always)]
-fn magnitude<S: Simd>(float: Lanes<S>) -> Lanes<S> {
-    float & i32::MAX
+/// Moves those of up to [`CHUNK`] bodies that it can, and returns the rows that it left untouched.
+pub(super) struct MoveChunk<'a> {
+    pub(super) bodies: &'a mut [Body],
+    pub(super) habits: Habits<'a>,
+    pub(super) step: &'a Step<'a>,
+    /// How many groups ahead to ask the cache for.
+    pub(super) prefetch: usize,
 }
 
-#[inline(always)]
-fn faded<S: Simd>(speed: Lanes<S>, kept: Lanes<S>) -> Lanes<S> {
-    let speed = speed.float_times(kept);
-    speed.without(magnitude(speed).float_is_below(REST_SPEED))
-}
+impl Kernel for MoveChunk<'_> {
+    type Output = Rows;
 
-/// Not zero for a body with a friction that has yet to learn the tick rate.
-#[inline(always)]
-fn unconverted<S: Simd>([a, b, c, d]: [Lanes<S>; 4]) -> Lanes<S> {
-    (a | b | c | d).shift_right(31)
-}
-
-#[inline(always)]
-fn load<const AT: usize, S: Simd>(simd: S, group: &S::Group) -> [Lanes<S>; 4] {
-    let [a, b, c, d] = simd.load::<AT>(group);
-    [Lanes { words: a, simd }, Lanes { words: b, simd }, Lanes { words: c, simd }, Lanes { words: d, simd }]
-}
-
-#[inline(always)]
-fn store<const AT: usize, S: Simd>([a, b, c, d]: [Lanes<S>; 4], group: &mut S::Group) {
-    a.simd.store::<AT>([a.words, b.words, c.words, d.words], group);
-}
-
-#[inline(always)]
-fn write_back<S: Simd>(
-    [position, velocity, moved]: [[Lanes<S>; 4]; 3],
-    declined: Lanes<S>,
-    group: &mut S::Group,
-    plain: &mut impl FnMut(&mut Body),
-) {
-    let (mut declined, mut before) = (declined.simd.nonzero(declined.words), None);
-    if declined != 0 {
-        before = Some(*group);
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Rows {
+        let Self { bodies, habits, step, prefetch } = self;
+        debug_assert!(bodies.len() <= CHUNK);
+        let mut declined = Rows::default();
+        let in_groups = bodies.len() / S::LANES * S::LANES;
+        declined.add(in_groups % CHUNK, (1 << (bodies.len() - in_groups)) - 1);
+        // Boxes and points seldom share an archetype. If they do, those of the other kind are declined.
+        if bodies[bodies.len() / 2].has(flag::POINT) && habits.added_speeds.is_none() {
+            points::run(simd, &mut bodies[..in_groups], step, &mut declined);
+            return declined;
+        }
+        boxes::run(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
+        if step.terrain.map.planes().slopes.is_some() || step.terrain.solids.is_some() {
+            regroup(simd, bodies, habits, step, &mut declined);
+        }
+        declined
     }
-    store::<POSITION, S>(position, group);
-    store::<VELOCITY, S>(velocity, group);
-    store::<MOVED_AND_FLAGS, S>(moved, group);
-    let Some(before) = &before else { return };
-    while declined != 0 {
-        let lane = declined.trailing_zeros() as usize;
-        group.as_mut()[lane] = before.as_ref()[lane];
-        plain(&mut group.as_mut()[lane]);
-        declined &= declined - 1;
+}
+
+/// Packs the declined into groups for the second tier.
+#[inline(always)]
+fn regroup<S: Simd>(simd: S, bodies: &mut [Body], habits: Habits<'_>, step: &Step<'_>, declined: &mut Rows) {
+    let mut rows = [0_u8; CHUNK + MAX_LANES];
+    let mut count = 0;
+    for row in declined.iter() {
+        rows[count] = row as u8;
+        count += 1;
+    }
+    // The scalar mover is quicker than a group with one body in it.
+    if count % S::LANES == 1 {
+        count -= 1;
+    }
+    // Spare lanes repeat the last body, and come to the same result for it.
+    let last = rows[count.saturating_sub(1)];
+    rows[count..][..MAX_LANES].fill(last);
+    for rows in rows[..count.next_multiple_of(S::LANES)].chunks_exact(S::LANES) {
+        let moved = !slopes::run(simd, bodies, rows, habits, step) & ((1 << S::LANES) - 1);
+        set_bits(moved).for_each(|lane| declined.remove(rows[lane].into()));
     }
 }

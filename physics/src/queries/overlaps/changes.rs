@@ -4,10 +4,10 @@ use hecs::Entity;
 use serde::Serialize;
 
 use super::{
-    buckets::Scratch,
     index::Index,
     pairs::{Pair, order},
 };
+use crate::buckets::Scratch;
 
 /// The event of a collider [with events](crate::Collider::with_events) starting to overlap one that it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

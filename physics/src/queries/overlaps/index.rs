@@ -10,11 +10,8 @@ use std::ops::Range;
 use glam::{I64Vec2, IVec2};
 use hecs::{Entity, World};
 
-use super::{
-    Collider,
-    buckets::{Scratch, sort_into},
-    collider::Role,
-};
+use super::{Collider, collider::Role};
+use crate::buckets::{Scratch, sort_into};
 use crate::{Body, Bounds, body::position::BITS};
 
 /// The turn of the ring from one row to the next: the golden ratio, which spreads any number of rows evenly.

@@ -1,6 +1,5 @@
 //! Entity against entity.
 
-mod buckets;
 mod changes;
 mod collider;
 mod index;
@@ -18,7 +17,8 @@ use quadrille_ecs::{Game, Rng, Stage, Tick};
 use serde::{Serialize, Serializer};
 
 pub(crate) use self::index::{Entry, Index};
-use self::{buckets::Scratch, changes::Changes, pairs::Pairs};
+use self::{changes::Changes, pairs::Pairs};
+use crate::buckets::Scratch;
 use crate::{Projectile, ProjectileHit, queries::rays};
 
 /// The resource that knows where each [`Collider`] is and which of them overlap.

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use hecs::Entity;
 
-use super::{
-    buckets::{Scratch, sort_into},
-    index::{Entry, Group, Index},
-};
+use super::index::{Entry, Group, Index};
+use crate::buckets::{Scratch, sort_into};
 
 const BATCH: usize = 1024;
 const LANES: usize = 8;

@@ -44,7 +44,7 @@ impl Obstacle {
     }
 
     pub(super) fn slope(mut cell: Bounds, slope: Slope) -> Self {
-        let [left, right] = slope.heights();
+        let [left, right] = slope.half_cells();
         cell.min.y = cell.max.y - left.max(right) * CELL / 2;
         Self { slant: Some([left, right]), ..Self::block(cell) }
     }

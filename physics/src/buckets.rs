@@ -2,7 +2,7 @@
 
 /// Copies `items` into `sorted` in the order of their `keys`, each under `buckets`. Afterward bucket `b` is
 /// `sorted[starts[b]..starts[b + 1]]`, and `keys` has been used as working memory.
-pub(super) fn sort_into<T: Copy>(
+pub(crate) fn sort_into<T: Copy>(
     items: &[T],
     keys: &mut Vec<u32>,
     buckets: usize,
@@ -32,7 +32,7 @@ pub(super) fn sort_into<T: Copy>(
 
 /// Working memory, which is no part of the simulation: a clone starts without it.
 #[derive(Default)]
-pub(super) struct Scratch<T>(pub(super) T);
+pub(crate) struct Scratch<T>(pub(crate) T);
 
 impl<T: Default> Clone for Scratch<T> {
     fn clone(&self) -> Self {

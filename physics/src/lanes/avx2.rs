@@ -1,16 +1,15 @@
-//! Groups of eight bodies.
+//! Groups of eight.
 
 use std::arch::x86_64::{__m256, __m256i};
 
 use bytemuck::cast;
 use pulp::x86::V3;
 
-use super::columns::{Columns, prefetch_lines, read, write};
-use crate::Body;
+use super::columns::{Columns, Row, prefetch_lines};
 
 impl Columns for V3 {
+    const LANES: usize = 8;
     type Words = __m256i;
-    type Group = [Body; 8];
 
     #[inline(always)]
     fn splat(self, word: i32) -> __m256i {
@@ -18,17 +17,21 @@ impl Columns for V3 {
     }
 
     #[inline(always)]
-    fn load<const AT: usize>(self, [a, b, c, d, e, f, g, h]: &[Body; 8]) -> [__m256i; 4] {
-        let pairs =
-            [pair::<AT>(self, a, e), pair::<AT>(self, b, f), pair::<AT>(self, c, g), pair::<AT>(self, d, h)];
+    fn load(self, row: impl Fn(usize) -> Row) -> [__m256i; 4] {
+        let pairs = [
+            pair(self, row(0), row(4)),
+            pair(self, row(1), row(5)),
+            pair(self, row(2), row(6)),
+            pair(self, row(3), row(7)),
+        ];
         cast(transpose_halves(self, pairs))
     }
 
     #[inline(always)]
-    fn store<const AT: usize>(self, columns: [__m256i; 4], group: &mut [Body; 8]) {
+    fn store(self, columns: [__m256i; 4], mut row: impl FnMut(usize, Row)) {
         for (lane, pair) in transpose_halves(self, cast(columns)).into_iter().enumerate() {
-            write::<AT>(cast(self.avx._mm256_castps256_ps128(pair)), &mut group[lane]);
-            write::<AT>(cast(self.avx._mm256_extractf128_ps::<1>(pair)), &mut group[lane + 4]);
+            row(lane, cast(self.avx._mm256_castps256_ps128(pair)));
+            row(lane + 4, cast(self.avx._mm256_extractf128_ps::<1>(pair)));
         }
     }
 
@@ -43,14 +46,14 @@ impl Columns for V3 {
     }
 
     #[inline(always)]
-    fn prefetch(self, group: *const [Body; 8]) {
-        prefetch_lines(self.sse, group);
+    fn prefetch<T>(self, group: *const T) {
+        prefetch_lines(self.sse, group.cast(), Self::LANES * size_of::<T>());
     }
 }
 
 #[inline(always)]
-fn pair<const AT: usize>(simd: V3, low: &Body, high: &Body) -> __m256 {
-    simd.avx._mm256_set_m128(cast(read::<AT>(high)), cast(read::<AT>(low)))
+fn pair(simd: V3, low: Row, high: Row) -> __m256 {
+    simd.avx._mm256_set_m128(cast(high), cast(low))
 }
 
 /// Transposes the 4 by 4 words in each half.

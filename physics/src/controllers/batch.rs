@@ -1,0 +1,124 @@
+//! Driving the controllers of one archetype: a group at a time, and on every thread if there are enough.
+
+use hecs::{Component, World};
+use quadrille_ecs::{Controller, TickRate};
+
+use super::{Platformer, TopDown, vector};
+use crate::{
+    Body, InstructionSet, TileMap,
+    lanes::{Kernel, Simd, set_bits},
+    threads::{Divisible, share},
+};
+
+/// Sets the speed of each body that has a [`Platformer`] or a [`TopDown`] by its [`Controller`].
+pub(crate) fn drive_controllers(world: &mut World, map: &TileMap, rate: TickRate, set: InstructionSet) {
+    drive_all::<Platformer>(world, map, rate, set);
+    drive_all::<TopDown>(world, map, rate, set);
+}
+
+/// A controller, in its scalar and its vector form.
+trait Drives: Component + Sized {
+    fn drive_one(batch: &mut Batch<'_, Self>, row: usize);
+    /// Returns a bit for each entity that it left untouched.
+    fn drive_group<S: Simd>(
+        simd: S,
+        own: &mut [Self],
+        bodies: &mut [Body],
+        pads: &[Controller],
+        rate: TickRate,
+    ) -> u64;
+}
+
+impl Drives for Platformer {
+    #[inline(never)]
+    fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
+        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.map, batch.rate);
+    }
+
+    #[inline(always)]
+    fn drive_group<S: Simd>(
+        simd: S,
+        own: &mut [Self],
+        bodies: &mut [Body],
+        pads: &[Controller],
+        rate: TickRate,
+    ) -> u64 {
+        vector::drive_platformers(simd, own, bodies, pads, rate)
+    }
+}
+
+impl Drives for TopDown {
+    #[inline(never)]
+    fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
+        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.rate);
+    }
+
+    #[inline(always)]
+    fn drive_group<S: Simd>(
+        simd: S,
+        own: &mut [Self],
+        bodies: &mut [Body],
+        pads: &[Controller],
+        rate: TickRate,
+    ) -> u64 {
+        vector::drive_top_downs(simd, own, bodies, pads, rate)
+    }
+}
+
+fn drive_all<T: Drives>(world: &World, map: &TileMap, rate: TickRate, set: InstructionSet) {
+    for archetype in world.archetypes() {
+        let Some(mut own) = archetype.get::<&mut T>() else { continue };
+        let Some(mut bodies) = archetype.get::<&mut Body>() else { continue };
+        let Some(pads) = archetype.get::<&Controller>() else { continue };
+        share(Batch { own: &mut own, bodies: &mut bodies, pads: &pads, map, rate }, &|mut batch| {
+            match set {
+                InstructionSet::Scalar | InstructionSet::Portable => {
+                    (0..batch.len()).for_each(|row| T::drive_one(&mut batch, row));
+                }
+                _ => set.run(batch),
+            }
+            false
+        });
+    }
+}
+
+struct Batch<'a, T> {
+    own: &'a mut [T],
+    bodies: &'a mut [Body],
+    pads: &'a [Controller],
+    map: &'a TileMap,
+    rate: TickRate,
+}
+
+impl<T: Drives> Divisible for Batch<'_, T> {
+    fn len(&self) -> usize {
+        self.own.len()
+    }
+
+    fn divide(self, at: usize) -> [Self; 2] {
+        let (own, later_own) = self.own.split_at_mut(at);
+        let (bodies, later_bodies) = self.bodies.split_at_mut(at);
+        let (pads, later_pads) = self.pads.split_at(at);
+        [
+            Self { own, bodies, pads, ..self },
+            Self { own: later_own, bodies: later_bodies, pads: later_pads, ..self },
+        ]
+    }
+}
+
+impl<T: Drives> Kernel for Batch<'_, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(mut self, simd: S) {
+        let groups = self.len() / S::LANES;
+        for first in (0..groups).map(|group| group * S::LANES) {
+            let own = &mut self.own[first..][..S::LANES];
+            let bodies = &mut self.bodies[first..][..S::LANES];
+            let pads = &self.pads[first..][..S::LANES];
+            let declined = T::drive_group(simd, own, bodies, pads, self.rate);
+            set_bits(declined).for_each(|lane| T::drive_one(&mut self, first + lane));
+        }
+        (groups * S::LANES..self.len()).for_each(|row| T::drive_one(&mut self, row));
+    }
+}

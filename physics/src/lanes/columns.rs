@@ -1,0 +1,66 @@
+//! Turning entities' rows of words into columns and back. Compilers do this one word at a time unless told how.
+
+/// Four words of one entity.
+pub(crate) type Row = [i32; 4];
+
+/// The operations that move words between lanes, which each instruction set does its own way.
+pub(crate) trait Columns: Copy {
+    /// The entities in a group.
+    const LANES: usize;
+    /// A word for each of them.
+    type Words: bytemuck::Pod;
+
+    fn splat(self, word: i32) -> Self::Words;
+    /// Asks for each lane's row, and gives a column for each of its words.
+    fn load(self, row: impl Fn(usize) -> Row) -> [Self::Words; 4];
+    /// Hands each lane its row.
+    fn store(self, columns: [Self::Words; 4], row: impl FnMut(usize, Row));
+    /// For each word, the entry that its low two bits name.
+    fn look_up(self, words: Self::Words, table: [i32; 4]) -> Self::Words;
+    /// A bit for each word that is not zero.
+    fn nonzero(self, words: Self::Words) -> u16;
+    /// Starts to bring a group into the cache. The address may be anything.
+    fn prefetch<T>(self, _group: *const T) {}
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn prefetch_lines(sse: pulp::core_arch::x86::Sse, start: *const i8, bytes: usize) {
+    for line in 0..bytes / 64 {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(start.wrapping_add(64 * line));
+    }
+}
+
+/// One entity at a time, which still spares every branch.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Columns for Portable {
+    const LANES: usize = 1;
+    type Words = i32;
+
+    #[inline(always)]
+    fn splat(self, word: i32) -> i32 {
+        word
+    }
+
+    #[inline(always)]
+    fn load(self, row: impl Fn(usize) -> Row) -> Row {
+        row(0)
+    }
+
+    #[inline(always)]
+    fn store(self, words: Row, mut row: impl FnMut(usize, Row)) {
+        row(0, words);
+    }
+
+    #[inline(always)]
+    fn look_up(self, word: i32, table: [i32; 4]) -> i32 {
+        table[word as usize % 4]
+    }
+
+    #[inline(always)]
+    fn nonzero(self, word: i32) -> u16 {
+        (word != 0).into()
+    }
+}

@@ -1,0 +1,30 @@
+//! SIMD: the same arithmetic on a group of entities at a time, written once for every instruction set.
+//!
+//! Only inlined code gets the instructions that a [`Kernel`] is run with. So everything here and in a kernel is
+//! `#[inline(always)]`, and closures hold no vector work.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod columns;
+mod instruction_set;
+mod operations;
+mod simd128;
+
+pub use instruction_set::InstructionSet;
+pub(crate) use instruction_set::Kernel;
+pub(crate) use operations::{Lanes, Simd};
+
+/// The lanes of the widest instruction set.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

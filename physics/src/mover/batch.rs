@@ -1,0 +1,148 @@
+//! Moving the bodies of one archetype: a chunk at a time, and on every thread if there are enough.
+
+use glam::Vec2;
+use hecs::Archetype;
+
+use super::{
+    Bounce, PointHooks, Step,
+    extras::Extras,
+    point::move_point,
+    sweep::move_box,
+    vector::{CHUNK, Habits, MoveChunk},
+};
+use crate::{
+    Body, InstructionSet, Platformer, TopDown, Velocities,
+    body::flag,
+    controllers::Corners,
+    threads::{Divisible, share},
+};
+
+/// Bodies that outgrow the cache come from further away, and must be asked for sooner.
+const CACHE_BYTES: usize = 16 << 20;
+/// Fewer bodies than this are not worth setting the vector mover up for.
+const FEW: usize = 3;
+
+/// Returns whether any body was newly crushed.
+pub(super) fn move_archetype(archetype: &Archetype, set: InstructionSet, step: &Step<'_>) -> bool {
+    let Some(mut bodies) = archetype.get::<&mut Body>() else { return false };
+    let mut velocities = archetype.get::<&mut Velocities>();
+    let hooks = archetype.get::<&PointHooks>();
+    let bounces = archetype.get::<&Bounce>();
+    let platformers = archetype.get::<&Platformer>();
+    let top_downs = archetype.get::<&TopDown>();
+    let columns = Columns {
+        hooks: hooks.as_deref(),
+        bounces: bounces.as_deref(),
+        platformers: platformers.as_deref(),
+        top_downs: top_downs.as_deref(),
+    };
+    let prefetch = if size_of_val(&bodies[..]) > CACHE_BYTES { 16 } else { 4 };
+    let batch = Batch { first_row: 0, bodies: &mut bodies, velocities: velocities.as_deref_mut() };
+    share(batch, &|mut batch| {
+        if set == InstructionSet::Scalar || columns.hooks.is_some() || batch.len() < FEW {
+            return (0..batch.len()).fold(false, |any, row| any | batch.move_one(row, &columns, step));
+        }
+        let mut any_crushed = false;
+        while batch.len() > 0 {
+            let length = batch.len().min(CHUNK);
+            let [chunk, rest] = batch.divide(length);
+            any_crushed |= chunk.move_chunk(&columns, set, step, prefetch);
+            batch = rest;
+        }
+        any_crushed
+    })
+}
+
+/// The whole columns of the components that the mover only reads.
+struct Columns<'a> {
+    hooks: Option<&'a [PointHooks]>,
+    bounces: Option<&'a [Bounce]>,
+    platformers: Option<&'a [Platformer]>,
+    top_downs: Option<&'a [TopDown]>,
+}
+
+impl Columns<'_> {
+    fn corners(&self, row: usize) -> Corners {
+        match (self.platformers, self.top_downs) {
+            (Some(platformers), _) => platformers[row].corners(),
+            (_, Some(top_downs)) => top_downs[row].corners(),
+            _ => Corners::default(),
+        }
+    }
+}
+
+/// Some rows of the columns that the mover writes.
+struct Batch<'a> {
+    first_row: usize,
+    bodies: &'a mut [Body],
+    velocities: Option<&'a mut [Velocities]>,
+}
+
+impl Divisible for Batch<'_> {
+    fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn divide(self, at: usize) -> [Self; 2] {
+        let (bodies, later_bodies) = self.bodies.split_at_mut(at);
+        let (velocities, later_velocities) = self.velocities.map(|column| column.split_at_mut(at)).unzip();
+        [
+            Self { first_row: self.first_row, bodies, velocities },
+            Self { first_row: self.first_row + at, bodies: later_bodies, velocities: later_velocities },
+        ]
+    }
+}
+
+impl Batch<'_> {
+    fn move_chunk(
+        mut self,
+        columns: &Columns<'_>,
+        set: InstructionSet,
+        step: &Step<'_>,
+        prefetch: usize,
+    ) -> bool {
+        let added_speeds = self.velocities.as_deref().map(|column| {
+            let mut sums = [Vec2::ZERO; CHUNK];
+            sums.iter_mut().zip(column).for_each(|(sum, velocities)| *sum = velocities.sum());
+            sums
+        });
+        let habits = Habits {
+            slips: columns.corners(self.first_row).sides,
+            bounces: columns.bounces.is_some(),
+            added_speeds: added_speeds.as_ref().map(|sums| &sums[..]),
+        };
+        let declined = set.run(MoveChunk { bodies: self.bodies, habits, step, prefetch });
+        for (row, velocities) in self.velocities.iter_mut().flat_map(|column| column.iter_mut()).enumerate() {
+            if !declined.contains(row) {
+                stop_and_fade(velocities, &self.bodies[row], step);
+            }
+        }
+        declined.iter().fold(false, |any, row| any | self.move_one(row, columns, step))
+    }
+
+    /// With the scalar mover. Returns whether the body was newly crushed.
+    #[inline(never)]
+    fn move_one(&mut self, row: usize, columns: &Columns<'_>, step: &Step<'_>) -> bool {
+        let body = &mut self.bodies[row];
+        let in_archetype = self.first_row + row;
+        let extras = Extras {
+            velocities: self.velocities.as_mut().map(|column| &mut column[row]),
+            bounce: columns.bounces.map(|column| column[in_archetype]),
+            corners: columns.corners(in_archetype),
+        };
+        if body.has(flag::POINT) {
+            move_point(body, extras, columns.hooks.map(|column| &column[in_archetype]), step);
+        } else {
+            move_box(body, extras, step);
+        }
+        body.has(flag::NEWLY_CRUSHED)
+    }
+}
+
+/// Does to a body's added velocities what the vector mover has done to its own two.
+fn stop_and_fade(velocities: &mut Velocities, body: &Body, step: &Step<'_>) {
+    let stopped =
+        glam::BVec2::new(body.has(flag::LEFT | flag::RIGHT), body.has(flag::CEILING | flag::GROUND));
+    velocities.speeds().for_each(|speed| *speed = Vec2::select(stopped, Vec2::ZERO, *speed));
+    velocities.fade(step.rate);
+}

@@ -1,0 +1,309 @@
+//! Reading a group of bodies, working out the move that each wants, and writing them back.
+
+use bytemuck::{cast_mut, cast_ref};
+
+use super::Habits;
+use crate::{
+    Body,
+    body::{
+        flag,
+        position::{BITS, CELL},
+        velocity::REST_SPEED,
+    },
+    lanes::{Lanes, Simd},
+};
+
+const BODY_WORDS: usize = size_of::<Body>() / 4;
+/// Where each row of four starts among a body's words.
+pub(super) const POSITION: usize = 0;
+pub(super) const VELOCITY: usize = 4;
+pub(super) const KEPT: usize = 8;
+const MOVED_AND_FLAGS: usize = 12;
+pub(super) const FLAGS_AND_EXTENT: usize = 14;
+
+pub(super) const ONE_CELL: i32 = CELL as i32;
+/// The bits of a length that are less than a cell.
+pub(super) const FRACTION: i32 = ONE_CELL - 1;
+
+/// Which body is in each lane.
+pub(super) trait Group {
+    fn body(&self, lane: usize) -> &Body;
+    fn body_mut(&mut self, lane: usize) -> &mut Body;
+    /// Its row in the chunk.
+    fn row(&self, lane: usize) -> usize;
+}
+
+/// Bodies that lie side by side, from this row of the chunk on.
+pub(super) struct Adjacent<'a>(pub(super) &'a mut [Body], pub(super) usize);
+
+impl Group for Adjacent<'_> {
+    #[inline(always)]
+    fn body(&self, lane: usize) -> &Body {
+        &self.0[lane]
+    }
+
+    #[inline(always)]
+    fn body_mut(&mut self, lane: usize) -> &mut Body {
+        &mut self.0[lane]
+    }
+
+    #[inline(always)]
+    fn row(&self, lane: usize) -> usize {
+        self.1 + lane
+    }
+}
+
+/// Some rows of a chunk.
+pub(super) struct Scattered<'a>(pub(super) &'a mut [Body], pub(super) &'a [u8]);
+
+impl Group for Scattered<'_> {
+    #[inline(always)]
+    fn body(&self, lane: usize) -> &Body {
+        &self.0[self.row(lane)]
+    }
+
+    #[inline(always)]
+    fn body_mut(&mut self, lane: usize) -> &mut Body {
+        &mut self.0[self.row(lane)]
+    }
+
+    #[inline(always)]
+    fn row(&self, lane: usize) -> usize {
+        self.1[lane].into()
+    }
+}
+
+#[inline(always)]
+pub(super) fn load<const AT: usize, S: Simd>(simd: S, group: &impl Group) -> [Lanes<S>; 4] {
+    Lanes::load(
+        simd,
+        #[inline(always)]
+        |lane| {
+            let words: &[i32; BODY_WORDS] = cast_ref(&group.body(lane).0);
+            [words[AT], words[AT + 1], words[AT + 2], words[AT + 3]]
+        },
+    )
+}
+
+#[inline(always)]
+fn store<const AT: usize, S: Simd>(columns: [Lanes<S>; 4], group: &mut impl Group) {
+    Lanes::store(
+        columns,
+        #[inline(always)]
+        |lane, row| {
+            cast_mut::<_, [i32; BODY_WORDS]>(&mut group.body_mut(lane).0)[AT..AT + 4].copy_from_slice(&row)
+        },
+    );
+}
+
+/// Stores all lanes but the `kept`, which stay as they are.
+#[inline(always)]
+fn store_except<const AT: usize, S: Simd>(
+    simd: S,
+    kept: Lanes<S>,
+    new: [Lanes<S>; 4],
+    group: &mut impl Group,
+) {
+    let old = load::<AT, S>(simd, group);
+    let mixed = [
+        kept.choose(old[0], new[0]),
+        kept.choose(old[1], new[1]),
+        kept.choose(old[2], new[2]),
+        kept.choose(old[3], new[3]),
+    ];
+    store::<AT, S>(mixed, group);
+}
+
+/// Writes the results of all but the lanes where `declined` is not zero, and returns a bit for each of those.
+#[inline(always)]
+pub(super) fn write_back<S: Simd>(
+    simd: S,
+    [position, velocity, moved_and_flags]: [[Lanes<S>; 4]; 3],
+    declined: Lanes<S>,
+    group: &mut impl Group,
+) -> u64 {
+    let declined_bits = declined.nonzero_bits();
+    if declined_bits == 0 {
+        store::<POSITION, S>(position, group);
+        store::<VELOCITY, S>(velocity, group);
+        store::<MOVED_AND_FLAGS, S>(moved_and_flags, group);
+    } else {
+        let declined = declined.is_nonzero();
+        store_except::<POSITION, S>(simd, declined, position, group);
+        store_except::<VELOCITY, S>(simd, declined, velocity, group);
+        store_except::<MOVED_AND_FLAGS, S>(simd, declined, moved_and_flags, group);
+    }
+    declined_bits
+}
+
+#[inline(always)]
+pub(super) fn faded<S: Simd>(speed: Lanes<S>, kept: Lanes<S>) -> Lanes<S> {
+    let speed = speed.float_times(kept);
+    speed.without(speed.magnitude().float_is_below(REST_SPEED))
+}
+
+/// Not zero for a body with a friction that has yet to learn the tick rate, which its sign bit shows.
+#[inline(always)]
+pub(super) fn unconverted<S: Simd>([a, b, c, d]: [Lanes<S>; 4]) -> Lanes<S> {
+    (a | b | c | d).shift_right(31)
+}
+
+/// What a group of boxes is about to do.
+#[derive(Clone, Copy)]
+pub(super) struct Motion<S: Simd> {
+    /// Cell x and y, ratio x and y.
+    position: [Lanes<S>; 4],
+    /// Speed x and y, bump x and y, as they will be if nothing is hit.
+    velocity: [Lanes<S>; 4],
+    pub(super) flags: Lanes<S>,
+    pub(super) gravity: Lanes<S>,
+    pub(super) x: Axis<S>,
+    pub(super) y: Axis<S>,
+    /// Not zero for a body that needs a later tier.
+    pub(super) declined: Lanes<S>,
+}
+
+/// One axis of a move, in units from the corner of the body's patch.
+///
+/// ```text
+/// | first      last     reach
+/// |   [==========]------->|
+/// ^ corner          step
+/// ```
+#[derive(Clone, Copy)]
+pub(super) struct Axis<S: Simd> {
+    extent: Lanes<S>,
+    pub(super) step: Lanes<S>,
+    pub(super) first: Lanes<S>,
+    pub(super) last: Lanes<S>,
+    /// The last unit that it may cover on its way.
+    pub(super) reach: Lanes<S>,
+}
+
+impl<S: Simd> Axis<S> {
+    /// Places the patch to hold the move, with `margin` more on both sides. Returns its first cell, from the body's.
+    ///
+    /// The sums wrap, but read as unsigned, `reach` is never less than the step. So it also shows a step that is absurd.
+    #[inline(always)]
+    fn place(&mut self, ratio: Lanes<S>, margin: Lanes<S>) -> Lanes<S> {
+        // As `Extent::length` and `Extent::before`.
+        let length = self.extent.shift_right(8);
+        let first = ratio - length * (self.extent & 0xff);
+        let lowest = first + self.step.min(0) - margin;
+        self.first = first - lowest.without(FRACTION);
+        self.last = self.first + length.shift_left(6) - 1;
+        self.reach = self.last + self.step.max(0) + margin;
+        lowest.shift_right_signed(BITS)
+    }
+
+    #[inline(always)]
+    pub(super) fn distance(&self) -> Lanes<S> {
+        self.step.max(self.step.with(0) - self.step)
+    }
+
+    /// Not zero for a step that could enter two lines of cells.
+    #[inline(always)]
+    pub(super) fn is_long(&self) -> Lanes<S> {
+        (self.step + ONE_CELL).shift_right(BITS + 1)
+    }
+
+    /// The contact flag for a wall on the way: 1 for one behind, and 2 for one ahead.
+    #[inline(always)]
+    pub(super) fn side(&self) -> Lanes<S> {
+        self.step.shift_right_signed(31) + 2
+    }
+}
+
+/// How a move ended on one axis.
+pub(super) struct Leg<S: Simd> {
+    pub(super) moved: Lanes<S>,
+    /// A mask of the bodies that nothing stopped.
+    pub(super) free: Lanes<S>,
+}
+
+impl<S: Simd> Motion<S> {
+    #[inline(always)]
+    pub(super) fn idle(simd: S) -> Self {
+        let zero = Lanes::splat(simd, 0);
+        let axis = Axis { extent: zero, step: zero, first: zero, last: zero, reach: zero };
+        Self {
+            position: [zero; 4],
+            velocity: [zero; 4],
+            flags: zero,
+            gravity: zero,
+            x: axis,
+            y: axis,
+            declined: zero,
+        }
+    }
+
+    /// Works out each body's step, as `Extras::displacement` does, and its velocities afterward.
+    #[inline(always)]
+    pub(super) fn load(&mut self, simd: S, group: &impl Group, habits: Habits<'_>, dt: f32) {
+        [self.flags, self.gravity, self.x.extent, self.y.extent] = load::<FLAGS_AND_EXTENT, S>(simd, group);
+        let [speed_x, speed_y, bump_x, bump_y] = load::<VELOCITY, S>(simd, group);
+        let mut velocity_x = speed_x.float_plus(bump_x);
+        let mut velocity_y = speed_y.float_plus(bump_y);
+        if let Some(added_speeds) = habits.added_speeds {
+            let [added_x, added_y, ..] = Lanes::load(simd, |lane| {
+                let added = added_speeds[group.row(lane)];
+                bytemuck::cast([added.x, added.y, 0.0, 0.0])
+            });
+            velocity_x = velocity_x.float_plus(added_x);
+            velocity_y = velocity_y.float_plus(added_y);
+        }
+        let pull = self.gravity.float_times(0.5).float_times(dt);
+        self.x.step = velocity_x.float_times(dt * CELL as f32).round();
+        self.y.step = velocity_y.float_plus(pull).float_times(dt * CELL as f32).round();
+
+        let kept = load::<KEPT, S>(simd, group);
+        let falling = faded(speed_y, kept[1]).float_plus(self.gravity.float_times(dt));
+        self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
+        self.declined = unconverted(kept) | self.flags & flag::POINT;
+    }
+
+    /// Finds the corner of the patch that holds each box before and after, with some more units above and below.
+    #[inline(always)]
+    pub(super) fn place(&mut self, simd: S, group: &impl Group, margin: Lanes<S>) -> [Lanes<S>; 2] {
+        use crate::tiles::patches::{COLUMNS, ROWS};
+
+        self.position = load::<POSITION, S>(simd, group);
+        let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
+        let column = cell_x + self.x.place(ratio_x, margin.with(0));
+        let row = cell_y + self.y.place(ratio_y, margin);
+        self.decline(self.x.reach.shift_right(BITS + COLUMNS.ilog2()));
+        self.decline(self.y.reach.shift_right(BITS).exceeds(ROWS - 1));
+        [column, row]
+    }
+
+    /// Leaves the bodies for which `reason` is not zero to a later tier.
+    #[inline(always)]
+    pub(super) fn decline(&mut self, reason: Lanes<S>) {
+        self.declined = self.declined | reason;
+    }
+
+    /// Writes the bodies back, and returns a bit for each that was declined.
+    #[inline(always)]
+    pub(super) fn finish(
+        &self,
+        simd: S,
+        [x, y]: [Leg<S>; 2],
+        contacts: Lanes<S>,
+        group: &mut impl Group,
+    ) -> u64 {
+        // As `Position::from_units`: a ratio along y runs from one unit to a whole cell.
+        let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
+        let to_x = ratio_x + x.moved;
+        let to_y = ratio_y + y.moved - 1;
+        let position = [
+            cell_x + to_x.shift_right_signed(BITS),
+            cell_y + to_y.shift_right_signed(BITS),
+            to_x & FRACTION,
+            (to_y & FRACTION) + 1,
+        ];
+        let [speed_x, speed_y, bump_x, bump_y] = self.velocity;
+        let velocity = [speed_x & x.free, speed_y & y.free, bump_x & x.free, bump_y & y.free];
+        let flags = self.flags.without(flag::PER_MOVE) | contacts;
+        write_back(simd, [position, velocity, [x.moved, y.moved, flags, self.gravity]], self.declined, group)
+    }
+}
