@@ -125,7 +125,7 @@ pub mod levels {
     #[cfg(feature = "hot-reload")]
     pub use quadrille_levels::HotReload;
     pub use quadrille_levels::{
-        Carried, CurrentLevel, Disk, Embedded, Field, Fields, Level, LevelEntered, LevelError, Levels,
-        Loader, Neighbor, Object, Project, Side, TileRules,
+        Carried, CurrentLevel, Disk, Embedded, Field, Fields, Importer, LayerReport, Level, LevelEntered,
+        LevelError, Levels, Loader, Neighbor, Object, Project, Side, TileRules,
     };
 }

@@ -51,7 +51,7 @@ enum Demo {
     Smoothing,
     /// Two foxes race for coins: against the AI, at one keyboard, or over UDP
     Versus(versus::Args),
-    /// Print each level's size and its numbers of tiles and entities, as JSON
+    /// Print each level's size, its counts, what its layers became, and any warnings, as JSON
     Inspect(level_file::Args),
     /// Pan and zoom over a level, which reloads when it is saved
     View(view::Args),
@@ -69,7 +69,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),
         Demo::Versus(args) => play("versus", options, move |options| versus::game(&args, options)),
-        Demo::Inspect(args) => level_file::inspect(&args),
+        Demo::Inspect(args) => level_file::inspect(&args, &options),
         Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
         Demo::Checksums => host::print(golden::checksums()?.trim_end()),
     }
@@ -105,6 +105,9 @@ pub struct Options {
     /// Play a replay to its end. It knows its demo, flags and seed
     #[arg(long = "replay", global = true, value_name = "FILE")]
     pub replay_path: Option<PathBuf>,
+    /// Make walls of this layer of the level, and of no layer that is not named so. Can be repeated
+    #[arg(long, global = true, value_name = "LAYER")]
+    pub solid: Vec<String>,
     /// Keep settings and saves here [default: the user's data folder, or nowhere with --headless]
     #[arg(long, global = true, value_name = "FOLDER")]
     pub data: Option<PathBuf>,
@@ -196,8 +199,16 @@ fn start(Cli { mut demo, mut options }: Cli, typed: &ArgMatches) -> Result<(), F
     {
         let unknown =
             |_| format!("the replay is from another game: no demo runs as `{}`", recorded.join(" "));
-        demo =
-            Cli::try_parse_from([&["quadrille-demos".into()], &recorded[..]].concat()).map_err(unknown)?.demo;
+        let recorded =
+            Cli::try_parse_from([&["quadrille-demos".into()], &recorded[..]].concat()).map_err(unknown)?;
+        demo = recorded.demo;
+        options.solid = recorded.options.solid;
+    }
+    for layer in &options.solid {
+        if options.demo_words.is_empty() {
+            options.demo_words.push("platformer".into());
+        }
+        options.demo_words.push(format!("--solid={layer}"));
     }
     launch(demo.unwrap_or(Demo::Platformer(Default::default())), options)
 }

@@ -6,23 +6,29 @@ use std::{
     sync::Once,
 };
 
-use quadrille::prelude::*;
+use quadrille::{Importer, prelude::*};
 use serde::Serialize;
 
 use crate::{Failure, Options, art, tell};
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Args {
-    /// An LDtk project, a Tiled map or an ASCII level
+    /// An LDtk project, a Tiled map or world, or an ASCII level
     file: PathBuf,
 }
 
 /// The file, or else the demo's own project. What the importer warns of goes to stderr.
-pub(crate) fn load(file: Option<&Path>, built_in: &str) -> Result<Project, Failure> {
-    let project =
-        file.map_or_else(|| Project::load(&art::ASSETS, built_in), |file| Project::load(&Disk, file))?;
+pub(crate) fn load(file: Option<&Path>, built_in: &str, options: &Options) -> Result<Project, Failure> {
+    let project = match file {
+        Some(file) => importer(options).load(&Disk, file)?,
+        None => importer(options).load(&art::ASSETS, built_in)?,
+    };
     warn(&project);
     Ok(project)
+}
+
+fn importer(options: &Options) -> Importer {
+    options.solid.iter().fold(Importer::default(), Importer::solid)
 }
 
 /// Only once, as a demo that finds no display loads its level again.
@@ -44,6 +50,7 @@ pub(crate) fn watch(game: &mut Game, file: Option<&Path>, options: &Options) {
 #[derive(Serialize)]
 struct Report<'a> {
     levels: Vec<Counts<'a>>,
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -53,10 +60,19 @@ struct Counts<'a> {
     height: u32,
     tiles: usize,
     entities: usize,
+    solid: usize,
+    layers: Vec<Layer<'a>>,
 }
 
-pub(crate) fn inspect(args: &Args) -> Result<(), Failure> {
-    let project = Project::load_without_images(&Disk, &args.file)?;
+#[derive(Serialize)]
+struct Layer<'a> {
+    name: &'a str,
+    became: &'a str,
+    rule: &'a str,
+}
+
+pub(crate) fn inspect(args: &Args, options: &Options) -> Result<(), Failure> {
+    let project = importer(options).without_images().load(&Disk, &args.file)?;
     warn(&project);
     let levels = project.levels().iter().map(|level| Counts {
         name: level.name(),
@@ -64,6 +80,13 @@ pub(crate) fn inspect(args: &Args) -> Result<(), Failure> {
         height: level.pixel_size().y,
         tiles: level.tile_count(),
         entities: level.objects().len(),
+        solid: level.tiles(&TileRules::default()).filter(|(_, tile)| tile.shape() == Shape::Solid).count(),
+        layers: level
+            .layers()
+            .iter()
+            .map(|layer| Layer { name: &layer.name, became: &layer.became, rule: layer.rule })
+            .collect(),
     });
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&Report { levels: levels.collect() })?)?)
+    let report = Report { levels: levels.collect(), warnings: project.warnings() };
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?)
 }

@@ -34,7 +34,7 @@ struct Show(String);
 
 pub(crate) fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     let file = Some(&*args.file);
-    let project = level_file::load(file, "")?;
+    let project = level_file::load(file, "", options)?;
     if let Some(name) = args.name.as_ref().filter(|name| project.level(name).is_none()) {
         let names: Vec<_> = project.levels().iter().map(Level::name).collect();
         return Err(format!("there is no level {name:?}, only {}", names.join(", ")).into());

@@ -14,6 +14,19 @@ pub trait Loader {
     /// # Errors
     /// The cause alone: the caller adds the path.
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>>;
+
+    /// The names of the files in a folder, which is `""` for the top one. Only the patterns of a Tiled world need it.
+    ///
+    /// # Errors
+    /// The cause alone. By default, always.
+    fn list(&self, _folder: &str) -> io::Result<Vec<String>> {
+        Err(io::Error::new(ErrorKind::Unsupported, "this loader cannot list files"))
+    }
+
+    /// Where a file really is, once symbolic links are followed. `None` if it is missing, or there are no links here.
+    fn real_path(&self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The file system. Relative paths start from the working directory.
@@ -42,6 +55,15 @@ impl Loader for Disk {
         fs::File::open(path)?.take(length).read_to_end(&mut bytes)?;
         Ok(bytes.into())
     }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let entries = fs::read_dir(Path::new(".").join(folder))?;
+        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
+    }
+
+    fn real_path(&self, path: &str) -> Option<String> {
+        fs::canonicalize(path).ok().map(|path| given(&path))
+    }
 }
 
 /// Paths and their bytes, usually from `include_bytes!`. It needs no file system, so it serves the web too.
@@ -68,6 +90,14 @@ impl Loader for Embedded<'_> {
             Some(&(_, bytes)) => Ok(bytes.into()),
             None => Err(io::Error::new(ErrorKind::NotFound, "it is not among the embedded files")),
         }
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let name_in_folder = |path: String| {
+            let (parent, name) = path.rsplit_once('/').unwrap_or(("", &path));
+            (parent == folder).then(|| name.into())
+        };
+        Ok(self.0.iter().map(|(path, _)| normalize(path)).filter_map(name_in_folder).collect())
     }
 }
 

@@ -14,7 +14,8 @@ mod play;
 pub use error::LevelError;
 #[cfg(feature = "aseprite")]
 pub use import::Aseprite;
-pub use model::{Field, Fields, Level, Neighbor, Object, Project, Side, TileRules};
+pub use import::Importer;
+pub use model::{Field, Fields, LayerReport, Level, Neighbor, Object, Project, Side, TileRules};
 #[cfg(feature = "hot-reload")]
 pub use play::HotReload;
 pub use play::{Carried, CurrentLevel, LevelEntered, Levels};

@@ -88,7 +88,7 @@ fn load(bytes: &[u8]) -> Result<Aseprite, LevelError> {
 fn as_tileset(bytes: &[u8]) -> Project {
     let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
         <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="a.aseprite"/></tileset>
-        <layer width="1" height="1"><data encoding="csv">2</data></layer></map>"#;
+        <layer name="Walls" width="1" height="1"><data encoding="csv">2</data></layer></map>"#;
     Project::load(&Embedded::new(&[("m.tmx", map.as_bytes()), ("a.aseprite", bytes)]), "m.tmx").unwrap()
 }
 
@@ -155,4 +155,27 @@ fn damaged_files_are_refused() {
         let error = load(&bytes).unwrap_err().to_string();
         assert!(error.starts_with("a.ase: ") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn an_index_past_either_kind_of_palette_is_transparent() {
+    let new = block(0x2019, &[&words(&[2, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]), &RED]);
+    let old = block(0x0004, &[&words(&[1]), &[0, 2, 0, 0, 0], &RED[..3]]);
+    for palette in [new, old] {
+        let project =
+            as_tileset(&file(8, &[&[palette, layer(1, 0, 0), cel(0, 0, 0, &[&words(&[2, 1]), &[1, 7]])]]));
+        assert_eq!(
+            project.first().scenery().pictures[0].as_ref().unwrap().rgba(),
+            [RED, [0; 4]].as_flattened()
+        );
+    }
+}
+
+#[test]
+fn two_tags_of_one_name_are_both_reachable() {
+    let sprite = load(&file(32, &[&[tag(0, 0, 0, 0), tag(1, 2, 0, 0)], &[], &[]])).unwrap();
+    let mut atlas = Atlas::default();
+    sprite.add_to(&mut atlas, "a");
+    assert_eq!(["a/t#1", "a/t"].map(|name| atlas.clip(name).unwrap().frame_count()), [1, 2]);
+    assert_eq!(sprite.warnings(), ["a.ase: a later tag is called \"t\" too, so one is renamed \"t#1\""]);
 }

@@ -116,8 +116,9 @@ fn layers_keep_their_order_and_looks() {
     assert_eq!(rectangles(hall, sky.tiles()), [([10, 0, 20, 20], [0.0, 0.0, 64.0, 64.0])]);
     assert_eq!([hills.shift(vec2(32.0, 32.0)), hills.shift(vec2(40.0, 40.0))], [Vec2::ZERO, vec2(4.0, 2.0)]);
     assert_eq!((vines.offset, vines.tint.0[3]), (vec2(3.0, -2.0), 128));
-    let cell = [0.0, 0.0, 16.0, 16.0];
-    assert_eq!(rectangles(hall, vines.tiles()), [([19, 1, 16, 16], cell), ([1, 19, 16, 16], cell)]);
+    // The offset takes two rows of pixels out of the level.
+    let cell = [0.0, 2.0, 16.0, 14.0];
+    assert_eq!(rectangles(hall, vines.tiles()), [([19, 3, 16, 14], cell), ([1, 19, 16, 14], cell)]);
     let looks: Vec<_> = vines.tiles().iter().map(|tile| (tile.flip_x, tile.flip_y, tile.opacity)).collect();
     assert_eq!(looks, [(false, false, 255), (true, true, 51)]);
 
@@ -172,9 +173,9 @@ fn an_entity_tile_is_fitted_to_its_box() {
 fn built_in_icons_are_a_warning() {
     let project = keep();
     assert!(project.first().object("Door").unwrap().art().is_empty());
-    assert!(
-        matches!(project.warnings(), [only] if only.starts_with("keep.ldtk: tileset \"Internal_Icons\""))
-    );
+    let [first, second, icons] = project.warnings() else { panic!("{:?}", project.warnings()) };
+    assert!([first, second].iter().all(|empty_level| empty_level.contains("no cell is solid")));
+    assert!(icons.starts_with("keep.ldtk: tileset \"Internal_Icons\""));
 }
 
 #[test]
@@ -205,7 +206,7 @@ fn coarse_layers_keep_their_outline_on_the_finest_grid() {
             ("/defs/layers/1/intGridValues/4/identifier", json!(name)),
         ];
         let project = edited(&edits).unwrap();
-        assert!(project.warnings().is_empty() && project.first().grid() == 16);
+        assert!(!project.warnings().concat().contains("out of line") && project.first().grid() == 16);
         drawn(project.first(), &TileRules::default())
     };
     assert_eq!(top("platform"), ["H/--", "/#..", "....", "...#"]);

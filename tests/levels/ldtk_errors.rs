@@ -29,7 +29,6 @@ fn wrong_values_are_refused() {
         ("hall/pxWid", json!(0), "\"Hall\"", "0 x 64 pixels"),
         ("hall/__bgColor", json!("red"), "line 1, column", "not a #rrggbb color"),
         ("vines/__tilesetDefUid", json!(99), "\"Vines\"", "no tileset with uid 99"),
-        ("vines/__tilesetDefUid", Value::Null, "\"Vines\"", "no tileset"),
         (
             "vines/gridTiles/0/t",
             json!(500),

@@ -12,3 +12,4 @@ mod samples;
 mod support;
 mod tiled;
 mod tiled_errors;
+mod walls;

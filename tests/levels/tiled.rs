@@ -255,9 +255,9 @@ fn layers_take_on_their_groups() {
 }
 
 #[test]
-fn a_parallax_layer_is_in_place_at_the_parallax_origin() {
+fn the_parallax_origin_is_added_to_the_view_s_center() {
     let map = YARD
-        .replace("infinite=", r#"parallaxoriginx="40" infinite="#)
+        .replace("infinite=", r#"parallaxoriginx="-40" infinite="#)
         .replace("repeatx=", r#"parallaxx="0.25" repeatx="#);
     let project = with_file("yard.tmx", map.as_bytes()).unwrap();
     let sky = &project.first().scenery().layers[0];
@@ -300,7 +300,7 @@ fn what_will_look_or_collide_differently_is_warned_about() {
         (r#"<imagelayer><image source="sky.png" width="9" height="9"/></imagelayer>"#, "was [9, 9]"),
     ];
     for (layers, warning) in cases {
-        let project = small(layers).unwrap();
+        let project = small(&(csv("Floor", "2,0,0,0,0,0,0,0") + layers)).unwrap();
         assert!(
             matches!(project.warnings(), [only] if only.contains(warning)),
             "{layers}: {:?}",

@@ -39,7 +39,7 @@ pub struct Args {
 /// # Errors
 /// If the level does not load, or has no room for the hero.
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
-    let project = level_file::load(args.level.as_deref(), "arena.ldtk")?;
+    let project = level_file::load(args.level.as_deref(), "arena.ldtk", options)?;
     let mut game = Game::builder().id("arena").seed(options.seed).build(art::atlas()?);
     game.insert_resource(Progress::default()).register::<Progress>();
     game.add(Levels::new(project).on_start(waves::begin));

@@ -28,7 +28,7 @@ pub struct Args {
 /// # Errors
 /// If the level does not load.
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
-    let mut game = game_in(level_file::load(args.level.as_deref(), "platformer.ldtk")?, options)?;
+    let mut game = game_in(level_file::load(args.level.as_deref(), "platformer.ldtk", options)?, options)?;
     level_file::watch(&mut game, args.level.as_deref(), options);
     Ok(game)
 }

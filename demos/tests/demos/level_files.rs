@@ -15,8 +15,29 @@ fn inspect_counts_a_level_without_its_images() {
     fs::write(&file, include_bytes!("../../assets/arena.ldtk")).unwrap();
     let arena = &summary(&run(["inspect", file.to_str().unwrap()]))["levels"][0];
     assert_eq!([&arena["width"], &arena["height"], &arena["entities"]], [800, 448, 9]);
-    let yard = json!({"name": "yard", "width": 64, "height": 48, "tiles": 27, "entities": 5});
-    assert_eq!(summary(&run(["inspect", YARD])), json!({"levels": [yard]}));
+    let report = summary(&run(["inspect", YARD]));
+    let counts =
+        ["name", "width", "height", "tiles", "entities", "solid"].map(|key| &report["levels"][0][key]);
+    assert_eq!(json!(counts), json!(["yard", 64, 48, 27, 5, 9]));
+}
+
+#[test]
+fn solid_chooses_layers_and_a_replay_remembers_them() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/walls/ground-layer.tmx");
+    let guessed = summary(&run(["inspect", file]));
+    assert_eq!(guessed["levels"][0]["solid"], 0);
+    assert!(guessed["warnings"][0].as_str().unwrap().contains("no cell is solid"));
+    let chosen = summary(&run(["inspect", file, "--solid", "ground", "--solid", "noncollidable"]));
+    assert_eq!([&chosen["levels"][0]["solid"], &chosen["warnings"]], [&json!(5), &json!([])]);
+    let ground = json!({"name": "ground", "became": "walls", "rule": "the game names it as solid"});
+    assert_eq!(chosen["levels"][0]["layers"][0], ground);
+
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("run.replay");
+    let replay = replay.to_str().unwrap();
+    let played =
+        run(["--level", file, "--solid", "ground", "--headless", "--ticks", "20", "--record", replay]);
+    assert_eq!(summary(&run(["--headless", "--replay", replay])), summary(&played));
 }
 
 #[test]
@@ -56,5 +77,5 @@ fn with_no_display_a_warning_is_given_once() {
         </map>"#;
     fs::write(&file, map).unwrap();
     let output = run(["platformer", "--level", file.to_str().unwrap(), "--ticks", "1"]);
-    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("warning: ").count(), 1, "{output:?}");
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("text objects").count(), 1, "{output:?}");
 }

@@ -11,6 +11,7 @@ use quadrille_render::{Paint, Picture, PictureError, PlacedTile, Scenery, TileAr
 use crate::{
     LevelError, Loader,
     error::{Result, fail},
+    model::{layers::Reason, words::letters},
 };
 
 /// For all of a project's files, and what is unpacked from them, together.
@@ -24,14 +25,67 @@ pub(super) struct Import<'a> {
     pictures: BTreeMap<String, Picture>,
     bytes: usize,
     repeats: usize,
+    /// The letters of each layer that the game names as solid, and whether it has been met.
+    pub solid_layers: BTreeMap<String, bool>,
     pub files: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
 }
 
 impl<'a> Import<'a> {
     pub(super) fn new(loader: &'a dyn Loader, with_images: bool) -> Self {
-        let (pictures, files, warnings) = Default::default();
-        Self { loader, with_images, pictures, bytes: 0, repeats: 0, files, warnings }
+        Self {
+            loader,
+            with_images,
+            pictures: BTreeMap::new(),
+            bytes: 0,
+            repeats: 0,
+            solid_layers: BTreeMap::new(),
+            files: BTreeSet::new(),
+            warnings: BTreeSet::new(),
+        }
+    }
+
+    /// What the game says of a layer, if it names the solid ones.
+    pub(super) fn choice(&mut self, layer: &str) -> Option<Reason> {
+        if let Some(is_met) = self.solid_layers.get_mut(&letters(layer)) {
+            *is_met = true;
+            return Some(Reason::Chosen);
+        }
+        (!self.solid_layers.is_empty()).then_some(Reason::NotChosen)
+    }
+
+    /// The file that `stored`, a path written inside `file`, refers to. From a folder that is a symbolic link, `..`
+    /// leads to one place for an editor that came through the link and to another for one that did not.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub(super) fn beside(&self, file: &str, stored: &str) -> String {
+        use super::paths::beside;
+
+        let as_written = beside(file, stored);
+        if !stored.contains("..") || self.loader.real_path(&as_written).is_some() {
+            return as_written;
+        }
+        let from_real_folder = self.real_path(file).map(|file| beside(&file, stored));
+        from_real_folder.filter(|path| self.real_path(path).is_some()).unwrap_or(as_written)
+    }
+
+    pub(super) fn real_path(&self, file: &str) -> Option<String> {
+        self.loader.real_path(file)
+    }
+
+    /// Sorted, as a file system's own order differs between machines.
+    pub(super) fn list(&self, folder: &str) -> Result<Vec<String>> {
+        let cannot = |error| LevelError::new(format!("cannot list the files beside it: {error}"));
+        let mut files = self.loader.list(folder).map_err(cannot)?;
+        files.sort();
+        Ok(files)
+    }
+
+    /// A picture's size, even when loading without images. `None` if it cannot be read.
+    pub(super) fn size_of_picture(&mut self, path: &str) -> Option<UVec2> {
+        let with_images = std::mem::replace(&mut self.with_images, true);
+        let picture = self.picture(path);
+        self.with_images = with_images;
+        Some(picture.ok()??.size())
     }
 
     pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -67,7 +121,7 @@ impl<'a> Import<'a> {
             self.spend(picture.rgba().len())?;
             self.pictures.insert(path.into(), picture);
         }
-        Ok(self.pictures.get(path).cloned())
+        Ok(self.pictures.get(path).filter(|_| self.with_images).cloned())
     }
 
     #[cfg(feature = "aseprite")]

@@ -4,7 +4,10 @@ use glam::Vec2;
 use quadrille_physics::Shape;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Field, Fields, model::Parts};
+use crate::{
+    Field, Fields,
+    model::{Parts, layers::Reason},
+};
 
 pub(crate) fn of(level: &Parts) -> u64 {
     let mut hash = Hash(Xxh3::new());
@@ -12,6 +15,9 @@ pub(crate) fn of(level: &Parts) -> u64 {
     hash.ints([level.pixels.x, level.pixels.y, terrain.grid]).ints(position.to_array());
     hash.list(&terrain.layers, |hash, layer| {
         hash.text(&layer.name).ints([layer.grid, layer.size.x, layer.makes_walls.into()]);
+        if matches!(layer.reason, Reason::Chosen | Reason::NotChosen) {
+            hash.text("chosen by the game");
+        }
         hash.ints(layer.offset.to_array()).list(&layer.kinds, |hash, kind| {
             hash.ints([kind.value]).list(&kind.names, |hash, name| hash.text(name));
             if layer.of_tiles {

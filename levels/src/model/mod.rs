@@ -2,10 +2,12 @@
 
 mod field;
 mod fingerprint;
+pub(crate) mod layers;
 mod object;
 mod project;
 pub(crate) mod rules;
 pub(crate) mod terrain;
+pub(crate) mod words;
 
 use std::{
     fmt,
@@ -16,15 +18,18 @@ use glam::{IVec2, UVec2};
 use quadrille_physics::{Position, Tile, TileMap};
 use quadrille_render::Scenery;
 
-pub(crate) use self::rules::letters;
 use self::terrain::Terrain;
 pub use self::{
     field::{Field, Fields},
+    layers::LayerReport,
     object::Object,
     project::Project,
     rules::TileRules,
 };
 use crate::LevelError;
+
+/// The most kinds of tile that a [`TileMap`] holds.
+pub(crate) const MAX_KINDS: usize = 256;
 
 /// One level: its collision, its looks and the objects placed in it. Clones share everything.
 ///
@@ -42,6 +47,7 @@ pub(crate) struct Parts {
     pub world_position: IVec2,
     pub pixels: UVec2,
     pub terrain: Terrain,
+    pub layers: Vec<LayerReport>,
     pub scenery: Scenery,
     pub tile_count: usize,
     pub objects: Vec<Object>,
@@ -105,7 +111,7 @@ impl Level {
         Self(Arc::new((parts, OnceLock::new())))
     }
 
-    fn parts(&self) -> &Parts {
+    pub(crate) fn parts(&self) -> &Parts {
         &self.0.0
     }
 
@@ -154,14 +160,37 @@ impl Level {
 
     /// Its tiles as a map with solid edges. Past a map's 256 kinds of tile, the rest lose their tags.
     pub fn tile_map(&self, rules: &TileRules) -> TileMap {
-        // A level's limits are within a map's.
-        let mut map = TileMap::new(self.size().x, self.size().y).unwrap_or_default();
-        for (cell, tile) in self.tiles(rules) {
-            if map.set(cell, tile).is_err() {
-                let _ = map.set(cell, Tile::new(tile.shape()));
+        self.whole_map(rules).unwrap_or_else(|| {
+            // Room is kept for each of the ten shapes with no tag.
+            let mut tagged = Vec::new();
+            let mut map = self.empty_map();
+            for (cell, tile) in self.tiles(rules) {
+                let plain = Tile::new(tile.shape());
+                if tile != plain && tagged.len() < MAX_KINDS - 10 && !tagged.contains(&tile) {
+                    tagged.push(tile);
+                }
+                let result = map.set(cell, if tagged.contains(&tile) { tile } else { plain });
+                debug_assert_eq!(result, Ok(()));
             }
-        }
-        map
+            map
+        })
+    }
+
+    /// `None` if it has too many kinds of tile.
+    pub(crate) fn whole_map(&self, rules: &TileRules) -> Option<TileMap> {
+        let mut map = self.empty_map();
+        self.tiles(rules).try_for_each(|(cell, tile)| map.set(cell, tile)).ok()?;
+        Some(map)
+    }
+
+    fn empty_map(&self) -> TileMap {
+        // A level's limits are within a map's.
+        TileMap::new(self.size().x, self.size().y).unwrap_or_default()
+    }
+
+    /// What each of its layers became, and by which rule, from back to front.
+    pub fn layers(&self) -> &[LayerReport] {
+        &self.parts().layers
     }
 
     /// The feet of the first object with this name: where a letter of an ASCII level stands.

@@ -10,6 +10,7 @@ use crate::Level;
 /// |---|---|
 /// | `.ldtk`, `.json` | An LDtk project, 0.9.3 or later. Needs the `ldtk` feature |
 /// | `.tmx`, `.tmj`, `.json` | An orthogonal Tiled map. Needs the `tiled` feature |
+/// | `.world` | A Tiled world, with a level for each of its maps. Needs the `tiled` feature |
 /// | `.txt` | One level, as in [`Level::from_ascii`] |
 ///
 /// Images are PNG files or, with the `aseprite` feature, Aseprite's own.
@@ -21,6 +22,8 @@ pub struct Project {
     pub(crate) levels: Arc<[Level]>,
     pub(crate) warnings: Arc<[String]>,
     pub(crate) files: Arc<[String]>,
+    /// The layers that it was told are solid, so that it can be loaded again alike.
+    pub(crate) solid_layers: Arc<[String]>,
 }
 
 impl Project {
@@ -61,6 +64,6 @@ impl Project {
 
 impl From<Level> for Project {
     fn from(level: Level) -> Self {
-        Self { levels: [level].into(), warnings: [].into(), files: [].into() }
+        Self { levels: [level].into(), warnings: [].into(), files: [].into(), solid_layers: [].into() }
     }
 }

@@ -1,12 +1,20 @@
 use quadrille_physics::{Shape, Slope, Tile};
 
-use crate::model::terrain::{Kind, ValueLayer};
+use super::{
+    layers::Reason,
+    terrain::{Kind, ValueLayer},
+    words::{Words, letters},
+};
+
+/// The words, other than the slopes', that give a value a meaning.
+pub(crate) const SHAPE_WORDS: [&str; 7] =
+    ["ladder", "oneway", "platform", "jumpthrough", "water", "lava", "spike"];
 
 /// What the values painted in a level mean to bodies.
 ///
 /// Names are compared by their letters and digits alone, in any case. Of the game's own rules, the last that
 /// matches wins. Without one, a value goes by the first row whose word is in its name, or in its layer's
-/// name if it has none:
+/// name if it has none. Only whole words and their plurals count, so `WaterTop` has `water` and `waterfall` has not:
 ///
 /// | Word | Tile |
 /// |---|---|
@@ -18,7 +26,8 @@ use crate::model::terrain::{Kind, ValueLayer};
 /// | anything else | solid |
 ///
 /// If some layers have a name like `Collisions`, only those make walls: "anything else" in the other layers
-/// is empty, tagged with its name.
+/// is empty, tagged with its name. A name that says no, such as `no_collision` or `NonSolid`, never makes a wall.
+/// [`Importer::solid`](crate::Importer::solid) chooses the layers outright.
 ///
 /// In a Tiled map, a value is a tile's global id, and its names are its class and its properties that are true.
 /// Most tiles there are only looks: one is a wall if it has a collision shape, or if it or its layer is named for
@@ -32,7 +41,10 @@ use crate::model::terrain::{Kind, ValueLayer};
 /// # Ok::<(), quadrille_levels::LevelError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct TileRules(Vec<(Matcher, Tile)>);
+pub struct TileRules {
+    rules: Vec<(Matcher, Tile)>,
+    ignores_words: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Matcher {
@@ -42,6 +54,12 @@ enum Matcher {
 }
 
 impl TileRules {
+    /// Rules in which no word has a meaning of its own: all that is painted in a layer that makes walls is solid,
+    /// but for the game's own rules. With [`Importer::solid`](crate::Importer::solid), nothing is guessed.
+    pub fn literal() -> Self {
+        Self { rules: Vec::new(), ignores_words: true }
+    }
+
     /// Makes the values with this name into `tile`.
     #[must_use]
     pub fn with(self, name: &str, tile: Tile) -> Self {
@@ -61,37 +79,43 @@ impl TileRules {
     }
 
     fn and(mut self, matcher: Matcher, tile: Tile) -> Self {
-        self.0.push((matcher, tile));
+        self.rules.push((matcher, tile));
         self
     }
 
     pub(crate) fn tile(&self, layer: &ValueLayer, kind: &Kind) -> Tile {
-        let rule = self.0.iter().rfind(|(matcher, _)| match matcher {
+        let rule = self.rules.iter().rfind(|(matcher, _)| match matcher {
             Matcher::Name(wanted) => kind.names.iter().any(|name| letters(name) == *wanted),
             Matcher::Value(wanted) => kind.value == *wanted,
             Matcher::Layer(wanted) => letters(&layer.name) == *wanted,
         });
-        let is_named = !kind.names.is_empty();
-        let by_layer = || by_name(&layer.name).filter(|_| layer.of_tiles || !is_named);
-        let by_names = || kind.names.iter().find_map(|name| by_name(name));
-        let known = rule.map(|rule| rule.1).or_else(by_names).or(kind.shape.map(Tile::new)).or_else(by_layer);
-        known.unwrap_or_else(|| match kind.names.first() {
-            _ if layer.makes_walls => Tile::SOLID,
+        if let Some((_, tile)) = rule {
+            return *tile;
+        }
+        let only_a_tag = match kind.names.first() {
             None if layer.of_tiles => Tile::EMPTY,
             name => Tile::EMPTY.tagged(name.unwrap_or(&layer.name)),
-        })
+        };
+        if layer.reason == Reason::NotChosen {
+            return only_a_tag;
+        }
+        let unknown = if layer.makes_walls { Tile::SOLID } else { only_a_tag };
+        let by_shape = kind.shape.map(Tile::new);
+        if self.ignores_words {
+            return by_shape.unwrap_or(unknown);
+        }
+
+        let names: Vec<_> = kind.names.iter().map(|name| Words::of(name)).collect();
+        let layer_name_counts = layer.reason != Reason::Chosen && (layer.of_tiles || names.is_empty());
+        let by_layer = || by_name(&Words::of(&layer.name)).filter(|_| layer_name_counts);
+        let tile = names.iter().find_map(by_name).or(by_shape).or_else(by_layer).unwrap_or(unknown);
+        let is_wall = matches!(tile.shape(), Shape::Solid | Shape::Slope(_));
+        let says_no = || layer.reason == Reason::SaysNo || names.iter().any(Words::says_no);
+        if is_wall && says_no() { only_a_tag } else { tile }
     }
 }
 
-/// Whether a layer's name says that it is for collision.
-pub(crate) fn is_for_collision(layer: &str) -> bool {
-    let name = letters(layer);
-    name.contains("collisi") || name.contains("collide")
-}
-
-fn by_name(name: &str) -> Option<Tile> {
-    let name = letters(name);
-    let has = |word: &str| name.contains(word);
+fn by_name(words: &Words) -> Option<Tile> {
     let slopes = [
         ("slopeuplow", Slope::UpLow),
         ("slopeuphigh", Slope::UpHigh),
@@ -100,20 +124,16 @@ fn by_name(name: &str) -> Option<Tile> {
         ("slopeup", Slope::Up),
         ("slopedown", Slope::Down),
     ];
-    if let Some((_, slope)) = slopes.into_iter().find(|slope| has(slope.0)) {
+    if let Some((_, slope)) = slopes.into_iter().find(|(word, _)| words.has(&[word])) {
         Some(Tile::new(Shape::Slope(slope)))
-    } else if has("wall") || has("solid") {
+    } else if words.has(&["wall", "solid"]) {
         None
-    } else if has("ladder") {
+    } else if words.has(&["ladder"]) {
         Some(Tile::new(Shape::Ladder))
-    } else if has("oneway") || has("platform") || has("jumpthrough") {
+    } else if words.has(&["oneway", "platform", "jumpthrough"]) {
         Some(Tile::new(Shape::OneWay))
     } else {
         let tags = [("water", "water"), ("lava", "lava"), ("spike", "spikes")];
-        tags.into_iter().find(|tag| has(tag.0)).map(|tag| Tile::EMPTY.tagged(tag.1))
+        tags.into_iter().find(|(word, _)| words.has(&[word])).map(|(_, tag)| Tile::EMPTY.tagged(tag))
     }
-}
-
-pub(crate) fn letters(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

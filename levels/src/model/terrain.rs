@@ -8,6 +8,7 @@ use quadrille_physics::{Shape, Slope, Tile};
 use crate::{
     Level, TileRules,
     error::{Result, fail},
+    model::layers::Reason,
 };
 
 /// Keeps every pixel of a level exact in an `f32`.
@@ -32,6 +33,9 @@ pub(crate) struct ValueLayer {
     pub size: UVec2,
     /// Whether values that no rule knows are solid.
     pub makes_walls: bool,
+    pub reason: Reason,
+    /// Whether it was filled from the outlines of objects.
+    pub of_objects: bool,
     /// Whether its values are tiles painted for their looks, most of which mean nothing.
     pub of_tiles: bool,
     /// In order of first use, so that neither unused values nor the editor's order matter.
@@ -94,9 +98,7 @@ impl Terrain {
     }
 
     pub(crate) fn tiles(&self, rules: &TileRules) -> impl Iterator<Item = (IVec2, Tile)> + use<'_> {
-        let palette =
-            |layer: &ValueLayer| layer.kinds.iter().map(|kind| kind.flip(rules.tile(layer, kind))).collect();
-        let palettes: Vec<Vec<Tile>> = self.layers.iter().map(palette).collect();
+        let palettes: Vec<_> = self.layers.iter().map(|layer| layer.palette(rules)).collect();
         (0..self.size.y as i32).flat_map(move |y| {
             let mut row = vec![Tile::EMPTY; self.size.x as usize];
             for (layer, palette) in self.layers.iter().zip(&palettes) {
@@ -111,6 +113,11 @@ impl Terrain {
 }
 
 impl ValueLayer {
+    /// The tile for each of its kinds.
+    pub(crate) fn palette(&self, rules: &TileRules) -> Vec<Tile> {
+        self.kinds.iter().map(|kind| kind.flip(rules.tile(self, kind))).collect()
+    }
+
     /// Takes `size.x * size.y` values, where 0 is nothing. `kind` is asked once about each other value.
     pub(crate) fn fill(
         &mut self,

@@ -18,7 +18,7 @@ use self::current::Arrival;
 pub use self::current::{CurrentLevel, LevelEntered};
 #[cfg(feature = "hot-reload")]
 pub use self::reload::HotReload;
-use crate::{Level, Object, Project, TileRules, model::letters};
+use crate::{Level, Object, Project, TileRules, model::words::letters};
 
 type SpawnFn = Box<dyn Fn(&mut Tick, &Object)>;
 type EnterFn = Box<dyn Fn(&mut Tick, &Level)>;

@@ -15,7 +15,7 @@ use quadrille_render::{Atlas, Picture, PictureId, Visuals};
 use serde::{Deserialize, Serialize};
 
 use super::CurrentLevel;
-use crate::{Disk, Loader, Project};
+use crate::{Disk, Importer, Loader, Project};
 
 const POLL_SECONDS: f64 = 0.15;
 
@@ -73,9 +73,10 @@ impl HotReload {
     pub fn levels(self, path: impl Into<PathBuf>) -> Self {
         let (path, loaded) = (path.into(), self.loaded.clone());
         self.watch(move |files, frame| {
-            let project = Project::load(files, &path).map_err(|error| error.to_string())?;
             let current =
                 frame.resources.try_get::<CurrentLevel>().ok_or("the game has no levels to reload")?;
+            let importer = current.project().solid_layers.iter().fold(Importer::default(), Importer::solid);
+            let project = importer.load(files, &path).map_err(|error| error.to_string())?;
             let is_new = current.project().levels() != project.levels();
             loaded.replace(Some(if is_new { project } else { current.project().clone() }));
             Ok(())
@@ -208,5 +209,13 @@ impl Loader for Stamps {
     fn read(&self, path: &str) -> io::Result<Cow<'_, [u8]>> {
         self.note(path);
         Disk.read(path)
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        Disk.list(folder)
+    }
+
+    fn real_path(&self, path: &str) -> Option<String> {
+        Disk.real_path(path)
     }
 }

@@ -7,8 +7,10 @@ use glam::{UVec2, Vec2};
 use crate::{
     Level, LevelError, Object,
     error::{Result, fail},
+    import::review,
     model::{
         Parts,
+        layers::Reason,
         terrain::{self, Kind, Terrain, ValueLayer},
     },
 };
@@ -102,8 +104,15 @@ fn parse(name: &str, text: &str) -> Result<Level> {
         }
     }
 
-    let mut layer =
-        ValueLayer { name: "Collisions".into(), grid: GRID, size, makes_walls: true, ..Default::default() };
+    let reason = Reason::NamedForCollision;
+    let mut layer = ValueLayer {
+        name: "Collisions".into(),
+        grid: GRID,
+        size,
+        makes_walls: true,
+        reason,
+        ..Default::default()
+    };
     layer.fill(blocks.iter().map(|&block| block as u32), |value| {
         Ok(Kind { value, names: vec![NAMES[value as usize].into()], ..Kind::default() })
     })?;
@@ -112,6 +121,7 @@ fn parse(name: &str, text: &str) -> Result<Level> {
         name: name.into(),
         id: name.into(),
         pixels,
+        layers: vec![review::report(&layer.name, reason, !objects.is_empty(), std::slice::from_ref(&layer))],
         terrain: Terrain { layers: vec![layer], ..Terrain::new(pixels, GRID)? },
         scenery: art::scenery(&blocks, width),
         tile_count: blocks.iter().filter(|&&block| block != Block::Air).count(),

@@ -1,8 +1,10 @@
 //! Aseprite files, as sprites and as tilesets.
 
+mod bytes;
+mod palette;
 mod screen;
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
 use asefile::AsepriteFile;
 use glam::UVec2;
@@ -51,21 +53,21 @@ impl Aseprite {
     pub fn load(loader: &impl Loader, path: impl AsRef<Path>) -> Result<Self> {
         let file = given(path.as_ref());
         let read = || {
-            let (parsed, Screened { tags, warnings, .. }) = parse(&Import::new(loader, true).read(&file)?)?;
+            let (parsed, Screened { mut tags, warnings, .. }) =
+                parse(&Import::new(loader, true).read(&file)?)?;
             let timed = |at| Ok((picture(&parsed, at)?, parsed.frame(at).duration() as f32 / 1000.0));
             let frames = (0..parsed.num_frames()).map(timed).collect::<Result<_>>()?;
-            Ok(Self {
-                frames,
-                tags,
-                warnings: warnings.iter().map(|warning| format!("{file}: {warning}")).collect(),
-            })
+            let warnings = warnings.into_iter().map(String::from).chain(number_namesakes(&mut tags));
+            let warnings = warnings.map(|warning| format!("{file}: {warning}")).collect();
+            Ok(Self { frames, tags, warnings })
         };
         read().map_err(|error: LevelError| error.in_file(&file))
     }
 
     /// Adds a clip called `name` with every frame, and one called `name/tag` for each tag.
     ///
-    /// A tag's clip has the tag's direction. It loops, unless the tag has a number of repeats.
+    /// A tag's clip has the tag's direction. It loops, unless the tag has a number of repeats. Of tags that share
+    /// a name, the last has it, and those before are `name/tag#1`, `name/tag#2` and so on.
     pub fn add_to(&self, atlas: &mut Atlas, name: &str) {
         let pictures: Vec<_> =
             self.frames.iter().map(|(picture, _)| atlas.add_picture(picture.clone())).collect();
@@ -103,6 +105,25 @@ impl Tag {
         }
         order
     }
+}
+
+/// Of the tags that share a name, the last keeps it and the others are numbered. Returns a warning for each of those.
+fn number_namesakes(tags: &mut [Tag]) -> Vec<String> {
+    let mut places = BTreeMap::<String, Vec<usize>>::new();
+    for (place, tag) in tags.iter().enumerate() {
+        places.entry(tag.name.clone()).or_default().push(place);
+    }
+    let mut warnings = Vec::new();
+    for (name, places) in places {
+        for (number, place) in (1..).zip(&places[..places.len() - 1]) {
+            tags[*place].name = format!("{name}#{number}");
+            warnings.push(format!(
+                "a later tag is called {name:?} too, so one is renamed {:?}",
+                tags[*place].name
+            ));
+        }
+    }
+    warnings
 }
 
 /// A tileset's picture, and the warnings about it.

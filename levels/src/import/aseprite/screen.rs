@@ -1,5 +1,6 @@
 //! `asefile` trusts the sizes and indices that a file gives, and refuses some that Aseprite writes, such as those with
 //! a color profile. So it is handed a copy with only the chunks that make the picture, each of them checked.
+//! Catching its panics would not do instead: a failed allocation aborts, and on the web so does every panic.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -9,9 +10,12 @@ use std::{
 use flate2::read::ZlibDecoder;
 use quadrille_render::{Picture, PictureError};
 
-use super::Tag;
+use super::{
+    Tag,
+    bytes::{area, block, cut_off, dword, from, word},
+    palette::{self, Palette},
+};
 use crate::{
-    LevelError,
     error::{Result, fail},
     import::context::is_aseprite,
 };
@@ -22,11 +26,9 @@ const MAX_FRAMES: u16 = 4096;
 /// In all of the tags together, repeats included.
 const MAX_TAG_FRAMES: usize = u16::MAX as usize;
 
-const OLD_PALETTES: [u16; 2] = [0x0004, 0x0011];
 const LAYER: u16 = 0x2004;
 const CEL: u16 = 0x2005;
 const TAGS: u16 = 0x2018;
-const PALETTE: u16 = 0x2019;
 const TILESET: u16 = 0x2023;
 
 #[derive(Default)]
@@ -46,32 +48,6 @@ pub(super) struct Screened {
     tilesets: BTreeMap<u32, (u64, u64)>,
     /// The pixels that drawing a cel takes, by frame and layer.
     cels: BTreeMap<(u16, u16), u64>,
-}
-
-fn from(bytes: &[u8], at: usize) -> Result<&[u8]> {
-    bytes.get(at..).ok_or_else(cut_off)
-}
-
-fn word(bytes: &[u8], at: usize) -> Result<u16> {
-    from(bytes, at)?.first_chunk().map(|bytes| u16::from_le_bytes(*bytes)).ok_or_else(cut_off)
-}
-
-fn dword(bytes: &[u8], at: usize) -> Result<u32> {
-    Ok(u32::from(word(bytes, at)?) | u32::from(word(bytes, at + 2)?) << 16)
-}
-
-fn area(bytes: &[u8], at: usize) -> Result<u64> {
-    Ok(u64::from(word(bytes, at)?) * u64::from(word(bytes, at + 2)?))
-}
-
-/// Takes a frame or a chunk, which starts with its own length, off the front.
-fn block<'a>(bytes: &mut &'a [u8], header: usize) -> Result<&'a [u8]> {
-    let length = dword(bytes, 0)? as usize;
-    bytes.split_off(..length).filter(|_| length >= header).ok_or_else(cut_off)
-}
-
-fn cut_off() -> LevelError {
-    LevelError::new("the file is cut off or damaged")
 }
 
 fn unpack(packed: &[u8], length: u64) -> Result<Vec<u8>> {
@@ -129,6 +105,7 @@ impl Screened {
     fn add_frame(&mut self, frame: &[u8], blends_groups: bool) -> Result<()> {
         let (start, mut chunks, mut count) = (self.bytes.len(), &frame[16..], 0_u32);
         self.bytes.extend(&frame[..16]);
+        let mut palette = Palette::default();
         while !chunks.is_empty() {
             let chunk = block(&mut chunks, 6)?;
             let (kind, mut data) = (word(chunk, 4)?, chunk[6..].to_vec());
@@ -136,16 +113,13 @@ impl Screened {
                 LAYER => self.layer(&mut data, blends_groups)?,
                 CEL => self.cel(&data)?,
                 TILESET => self.tileset(&data)?,
-                PALETTE if self.frame == 0 && dword(&data, 8)? > u16::MAX.into() => {
-                    fail!("its palette is damaged")
-                }
-                _ if kind == PALETTE || OLD_PALETTES.contains(&kind) => {
-                    if self.frame > 0 {
-                        self.warnings.extend(
-                            (self.pixel_bytes == 1).then_some("only its first frame's palette is used"),
-                        );
-                        continue;
+                _ if kind == palette::CHUNK || palette::OLD_CHUNKS.contains(&kind) => {
+                    if self.frame == 0 {
+                        palette.read(kind, &data)?;
+                    } else if self.pixel_bytes == 1 {
+                        self.warnings.insert("only its first frame's palette is used");
                     }
+                    continue;
                 }
                 TAGS => {
                     self.read_tags(&data)?;
@@ -154,6 +128,10 @@ impl Screened {
                 _ => continue,
             }
             self.bytes.extend(chunk[..6].iter().chain(&data));
+            count += 1;
+        }
+        if let Some(chunk) = palette.to_chunk() {
+            self.bytes.extend(chunk);
             count += 1;
         }
         let length = (self.bytes.len() - start) as u32;

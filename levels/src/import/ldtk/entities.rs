@@ -16,6 +16,7 @@ type PointGrid = (u32, IVec2);
 
 impl Builder<'_, '_> {
     pub(super) fn entities(&mut self, layer: &json::Layer) -> Result<()> {
+        self.import.spend(layer.entity_instances.len() * size_of::<Object>())?;
         for entity in &layer.entity_instances {
             let object = self.entity(entity, layer);
             self.level.objects.push(
@@ -27,6 +28,7 @@ impl Builder<'_, '_> {
 
     fn entity(&mut self, entity: &json::Entity, layer: &json::Layer) -> Result<Object> {
         let def = defined(&self.defs.entities, "entity", entity.def_uid)?;
+        self.import.spend(def.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum())?;
         let (position, pivot) = (entity.px.as_vec2() + layer.offset().as_vec2(), entity.pivot);
         let (size, grid) = (UVec2::new(entity.width, entity.height), self.level.terrain.grid as f32);
         if !(pivot * size.as_vec2()).is_finite() {

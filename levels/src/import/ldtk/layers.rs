@@ -9,49 +9,75 @@ use super::{Builder, defined, json, opacity_byte};
 use crate::{
     Level,
     error::{Result, fail},
+    import::review,
     model::{
-        rules::is_for_collision,
+        layers::Reason,
         terrain::{self, Kind, Terrain, ValueLayer},
+        words::Words,
     },
 };
 
 /// For a value whose definition was deleted.
 const GREY: Rgba = Rgba([128, 128, 128, 255]);
 
-/// The IntGrid layers that are named for collision, or all of them if none is.
-fn makes_walls(layer: &json::Layer, all: &[json::Layer]) -> bool {
-    let named = |layer: &json::Layer| layer.kind == "IntGrid" && is_for_collision(&layer.name);
-    named(layer) || layer.kind == "IntGrid" && !all.iter().any(named)
-}
+/// What a tile takes: itself, and its entry in its layer's index.
+const TILE_BYTES: usize = size_of::<PlacedTile>() + 8;
 
 fn place(layer: &json::Layer) -> String {
     format!("layer {:?}", layer.name)
 }
 
 impl Builder<'_, '_> {
-    /// Looks at empty layers too, so that all the levels of a project agree on the size of a cell.
-    pub(super) fn choose_grid(&mut self, layers: &[json::Layer]) -> Result<()> {
+    /// Unless the game chooses, the IntGrid layers that are named for collision make walls, or all of them if none is.
+    pub(super) fn reasons(&mut self, layers: &[json::Layer]) -> Result<Vec<Reason>> {
         if layers.len() > Level::MAX_LAYERS {
             fail!("it has {} layers, over the limit of {}", layers.len(), Level::MAX_LAYERS);
         }
+        let is_named =
+            |layer: &json::Layer| layer.kind == "IntGrid" && Words::of(&layer.name).is_for_collision();
+        let any_is_named = layers.iter().any(is_named);
+        let guess = |layer: &json::Layer| match () {
+            _ if layer.kind != "IntGrid" => Reason::NotIntGrid,
+            _ if Words::of(&layer.name).says_no() => Reason::SaysNo,
+            _ if is_named(layer) => Reason::NamedForCollision,
+            _ if any_is_named => Reason::OtherIsForCollision,
+            _ => Reason::AnyIntGrid,
+        };
+        let reason = |layer: &json::Layer| {
+            let choice = if layer.kind == "Entities" { None } else { self.import.choice(&layer.name) };
+            choice.unwrap_or_else(|| guess(layer))
+        };
+        Ok(layers.iter().map(reason).collect())
+    }
+
+    /// Looks at empty layers too, so that all the levels of a project agree on the size of a cell.
+    pub(super) fn choose_grid(&mut self, layers: &[json::Layer], reasons: &[Reason]) -> Result<()> {
         for layer in layers {
             terrain::check_grid(layer.grid).map_err(|error| error.at(place(layer)))?;
         }
-        let finest = layers.iter().filter(|layer| makes_walls(layer, layers)).map(|layer| layer.grid).min();
+        let with_walls = layers.iter().zip(reasons).filter(|(_, reason)| reason.makes_walls());
+        let finest = with_walls.map(|(layer, _)| layer.grid).min();
         self.level.terrain = Terrain::new(self.level.pixels, finest.unwrap_or(self.defs.default_grid))?;
         Ok(())
     }
 
-    pub(super) fn layers(&mut self, layers: &[json::Layer]) -> Result<()> {
+    pub(super) fn layers(&mut self, layers: &[json::Layer], reasons: &[Reason]) -> Result<()> {
         let sprites = layers.iter().position(|layer| layer.kind == "Entities").map_or(-1, |at| at as i16);
         for (at, layer) in layers.iter().enumerate().rev() {
-            let added = self.layer(layer, sprites - at as i16, makes_walls(layer, layers));
-            added.map_err(|error| error.at(place(layer)))?;
+            let first_painted = self.level.terrain.layers.len();
+            self.layer(layer, sprites - at as i16, reasons[at]).map_err(|error| error.at(place(layer)))?;
+            let painted = &self.level.terrain.layers[first_painted..];
+            self.level.layers.push(review::report(
+                &layer.name,
+                reasons[at],
+                layer.kind == "Entities",
+                painted,
+            ));
         }
         Ok(())
     }
 
-    fn layer(&mut self, layer: &json::Layer, depth: i16, makes_walls: bool) -> Result<()> {
+    fn layer(&mut self, layer: &json::Layer, depth: i16, reason: Reason) -> Result<()> {
         let def = defined(&self.defs.layers, "layer", layer.layer_def_uid)?;
         let factor = Vec2::new(def.parallax_factor_x, def.parallax_factor_y).clamp(Vec2::NEG_ONE, Vec2::ONE);
         let scaling = def.parallax_scaling.unwrap_or(true);
@@ -65,9 +91,9 @@ impl Builder<'_, '_> {
                     .zip(&def.int_grid_values)
                     .map(|(nth, def)| (def.value.unwrap_or(nth), def))
                     .collect();
-                self.values(layer, &values, makes_walls)?;
+                self.values(layer, &values, reason)?;
                 if tiles.is_empty() {
-                    tiles = self.colors(layer, &values, scale);
+                    tiles = self.colors(layer, &values, scale)?;
                 }
             }
             "Entities" => {
@@ -76,10 +102,14 @@ impl Builder<'_, '_> {
                 }
                 return self.entities(layer);
             }
+            "Tiles" | "AutoLayer" if reason == Reason::Chosen => self.solid_tiles(layer)?,
             "Tiles" | "AutoLayer" => {}
             kind => self.warn(format!("{}: only the tiles of a {kind:?} layer are read", place(layer))),
         }
 
+        if factor == Vec2::ZERO {
+            self.clip(&mut tiles, layer.offset().as_vec2());
+        }
         let mut drawn = TileLayer::new(&layer.name, tiles, &self.art.scenery.art);
         drawn.hidden = layer.visible == Some(false);
         drawn.tint.0[3] = opacity_byte(layer.opacity);
@@ -94,11 +124,15 @@ impl Builder<'_, '_> {
 
     fn tiles(&mut self, layer: &json::Layer, def: &json::LayerDef, scale: f32) -> Result<Vec<PlacedTile>> {
         let count = layer.auto_layer_tiles.len() + layer.grid_tiles.len();
+        self.import.spend(count * TILE_BYTES)?;
         let mut tiles = Vec::with_capacity(count);
         if count == 0 {
             return Ok(tiles);
         }
-        let Some(uid) = layer.tileset else { fail!("it has tiles but no tileset") };
+        let Some(uid) = layer.tileset else {
+            self.warn(format!("{}: its tileset has been deleted, so its tiles are not drawn", place(layer)));
+            return Ok(tiles);
+        };
         let (tileset, sheet) = self.sheet(uid)?;
         let side = tileset.tile_grid_size;
         let ids =
@@ -130,7 +164,7 @@ impl Builder<'_, '_> {
         &mut self,
         json: &json::Layer,
         defs: &BTreeMap<u32, &json::ValueDef>,
-        makes_walls: bool,
+        reason: Reason,
     ) -> Result<()> {
         let (size, found) =
             (terrain::check_size(json.columns.into(), json.rows.into())?, json.int_grid_csv.len());
@@ -142,8 +176,7 @@ impl Builder<'_, '_> {
                 size.y
             );
         }
-        let (name, grid, offset) = (json.name.clone(), json.grid, json.offset());
-        let mut layer = ValueLayer { name, grid, offset, size, makes_walls, ..ValueLayer::default() };
+        let mut layer = self.value_layer(json, reason)?;
         let names = |value| defs.get(&value).and_then(|def| def.identifier.clone()).into_iter().collect();
         layer.fill(json.int_grid_csv.iter().copied(), |value| {
             Ok(Kind { value, names: names(value), ..Kind::default() })
@@ -157,7 +190,7 @@ impl Builder<'_, '_> {
                 "{place}: its cells are out of line with the {grid}-pixel collision grid, and snap to it"
             ));
         }
-        if !makes_walls {
+        if reason == Reason::OtherIsForCollision {
             self.warn(format!(
                 "{place}: it makes no walls by default, since another layer is named for collision"
             ));
@@ -169,19 +202,75 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    fn value_layer(&mut self, json: &json::Layer, reason: Reason) -> Result<ValueLayer> {
+        let size = terrain::check_size(json.columns.into(), json.rows.into())?;
+        self.import.spend((size.x * size.y) as usize * size_of::<u16>())?;
+        Ok(ValueLayer {
+            name: json.name.clone(),
+            grid: json.grid,
+            offset: json.offset(),
+            size,
+            makes_walls: reason.makes_walls(),
+            reason,
+            ..ValueLayer::default()
+        })
+    }
+
+    /// Walls wherever a layer of tiles has one.
+    fn solid_tiles(&mut self, json: &json::Layer) -> Result<()> {
+        let mut layer = self.value_layer(json, Reason::Chosen)?;
+        let mut is_painted = vec![false; (layer.size.x * layer.size.y) as usize];
+        for tile in json.auto_layer_tiles.iter().chain(&json.grid_tiles) {
+            let cell = (tile.px.as_vec2() / json.grid as f32).round().as_ivec2().as_uvec2();
+            if cell.cmplt(layer.size).all() {
+                is_painted[(cell.y * layer.size.x + cell.x) as usize] = true;
+            }
+        }
+        layer.fill(is_painted.into_iter().map(u32::from), |value| Ok(Kind { value, ..Kind::default() }))?;
+        self.level.terrain.layers.push(layer);
+        Ok(())
+    }
+
     fn colors(
         &mut self,
         layer: &json::Layer,
         defs: &BTreeMap<u32, &json::ValueDef>,
         scale: f32,
-    ) -> Vec<PlacedTile> {
+    ) -> Result<Vec<PlacedTile>> {
         let side = layer.grid as f32 * scale;
-        let painted = (0..).zip(&layer.int_grid_csv).filter(|(_, value)| **value != 0);
-        let tiles = painted.map(|(at, value): (u32, _)| {
+        let painted = (0_u32..).zip(&layer.int_grid_csv).filter(|(_, value)| **value != 0);
+        let count = painted.clone().count();
+        self.import.spend(count * TILE_BYTES)?;
+        let mut tiles = Vec::with_capacity(count);
+        for (at, value) in painted {
             let paint = Paint::Color(defs.get(value).map_or(GREY, |def| def.color.0));
             let cell = UVec2::new(at % layer.columns, at / layer.columns);
-            PlacedTile::new(cell.as_vec2() * side, self.art.index(paint, Vec2::splat(side)))
+            tiles.push(PlacedTile::new(cell.as_vec2() * side, self.art.index(paint, Vec2::splat(side))));
+        }
+        Ok(tiles)
+    }
+
+    /// Cuts off what sticks out of the level, as the editor does.
+    fn clip(&mut self, tiles: &mut Vec<PlacedTile>, offset: Vec2) {
+        let level_size = self.level.pixels.as_vec2();
+        tiles.retain_mut(|tile| {
+            let art = &self.art.scenery.art[tile.art as usize];
+            let corner = tile.position + offset;
+            let cut_before = (-corner).max(Vec2::ZERO).round();
+            let cut_after = (corner + art.size - level_size).max(Vec2::ZERO).round();
+            let left = art.size - cut_before - cut_after;
+            let is_seen = left.min_element() > 0.0;
+            if is_seen && left != art.size {
+                let mut paint = art.paint;
+                if let Paint::Picture { corner, size, .. } = &mut paint {
+                    let flips = glam::BVec2::new(tile.flip_x, tile.flip_y);
+                    *corner += Vec2::select(flips, cut_after, cut_before).as_uvec2();
+                    *size = left.as_uvec2();
+                }
+                tile.position += cut_before;
+                tile.art = self.art.index(paint, left);
+            }
+            is_seen
         });
-        tiles.collect()
     }
 }

@@ -12,10 +12,7 @@ use glam::{IVec2, UVec2};
 use crate::{
     Level, LevelError, Neighbor, Side,
     error::{Result, fail},
-    import::{
-        context::{self, ArtTable, Import, Source, json as parse, opacity_byte},
-        paths::beside,
-    },
+    import::context::{self, ArtTable, Import, Source, json as parse, opacity_byte},
     model::Parts,
 };
 
@@ -91,7 +88,7 @@ fn load(import: &mut Import, defs: &Definitions, entry: &json::Level) -> Result<
     let (None, Some(stored)) = (&entry.layer_instances, &entry.external_rel_path) else {
         return build(import, defs, entry);
     };
-    let file = beside(defs.file, stored);
+    let file = import.beside(defs.file, stored);
     let bytes = import.read(&file)?;
     let level = context::text(&bytes).and_then(parse).map_err(|error| error.in_file(&file))?;
     build(import, defs, &level).map_err(|error| error.at(place(&level)).in_file(&file))
@@ -108,9 +105,10 @@ fn build(import: &mut Import, defs: &Definitions, json: &json::Level) -> Result<
     };
     let mut builder = Builder { import, defs, art: ArtTable::default(), sheets: BTreeMap::new(), level };
     builder.art.scenery.background = json.color.map(|color| color.0);
-    builder.choose_grid(layers)?;
+    let reasons = builder.reasons(layers)?;
+    builder.choose_grid(layers, &reasons)?;
     builder.backdrop(json, -(layers.len() as i16) - 1).map_err(|error| error.at("background"))?;
-    builder.layers(layers)?;
+    builder.layers(layers, &reasons)?;
     builder.level.fields =
         builder.fields(&json.field_instances, (builder.level.terrain.grid, IVec2::ZERO))?;
     for neighbor in &json.neighbors {

@@ -6,7 +6,7 @@ use quadrille_render::{PlacedTile, TileLayer};
 use super::{Builder, defined, json};
 use crate::{
     error::{Result, fail},
-    import::{context::Source, paths::beside},
+    import::context::Source,
     model::terrain::check_grid,
 };
 
@@ -20,9 +20,10 @@ impl<'a> Builder<'a, '_> {
         let place = format!("tileset {:?}", tileset.identifier);
         check_grid(tileset.tile_grid_size).map_err(|error| error.at(&place))?;
         let picture = match &tileset.rel_path {
-            Some(stored) => {
-                self.import.picture(&beside(self.defs.file, stored)).map_err(|error| error.at(&place))?
-            }
+            Some(stored) => self
+                .import
+                .picture(&self.import.beside(self.defs.file, stored))
+                .map_err(|error| error.at(&place))?,
             None => {
                 self.warn(format!(
                     "{place}: it has no image file, as with LDtk's own icons, so it is not drawn"
@@ -55,7 +56,7 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn backdrop(&mut self, level: &json::Level, depth: i16) -> Result<()> {
         let Some(stored) = &level.bg_rel_path else { return Ok(()) };
-        let picture = self.import.picture(&beside(self.defs.file, stored))?;
+        let picture = self.import.picture(&self.import.beside(self.defs.file, stored))?;
         let Some(json::Backdrop { top_left_px, scale, crop_rect: [x, y, width, height] }) = level.backdrop
         else {
             self.warn(format!("background {stored:?}: LDtk saved no position for it, so it is not drawn"));

@@ -85,21 +85,33 @@ pub(super) fn whole(number: &str) -> &str {
 /// The members of a class, which JSON stores without their types.
 fn members(text: &str, depth: usize, budget: &mut Budget) -> Result<Vec<Node>> {
     let member = |(name, value): (String, &RawValue)| {
-        let (mut own, value) = (budget.node("property", depth)?, value.get());
-        let kind = match value.chars().next() {
-            Some('{') => "class",
-            Some('t' | 'f') => "bool",
-            Some('-' | '0'..='9') => "float",
-            _ => "string",
-        };
-        if kind == "class" {
-            own.children = members(value, depth + 1, budget)?;
-        } else {
-            own.set("value", attribute("value", value)?)?;
-        }
+        let mut own = untyped(value.get(), "property", depth, budget)?;
         own.set("name", name)?;
-        own.set("type", kind)?;
         Ok(own)
     };
     part::<Members>(text, "value")?.into_iter().map(member).collect()
+}
+
+fn untyped(value: &str, tag: &str, depth: usize, budget: &mut Budget) -> Result<Node> {
+    let mut own = budget.node(tag, depth)?;
+    let kind = match value.chars().next() {
+        Some('{') => "class",
+        Some('[') => "list",
+        Some('t' | 'f') => "bool",
+        Some('-' | '0'..='9') => "float",
+        _ => "string",
+    };
+    own.set("type", kind)?;
+    match kind {
+        "class" => own.children = members(value, depth + 1, budget)?,
+        "list" => {
+            for item in part::<Vec<&RawValue>>(value, "list")?.into_iter().map(RawValue::get) {
+                // An item that is an object says its own type.
+                let read = if item.starts_with('{') { node } else { untyped };
+                own.children.push(read(item, "item", depth + 1, budget)?);
+            }
+        }
+        _ => own.set("value", attribute("value", value)?)?,
+    }
+    Ok(own)
 }

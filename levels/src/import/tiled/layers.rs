@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Builder, Layer,
+    collision::has_shapes,
     data::{self, Area},
     node::Node,
     tilesets::Gid,
@@ -16,8 +17,8 @@ use crate::error::Result;
 const CELL_BYTES: usize = 10;
 
 impl Builder<'_, '_> {
-    pub(super) fn tile_layer(&mut self, layer: &Layer, makes_walls: bool) -> Result<Vec<PlacedTile>> {
-        let (area, gids) = self.cells(layer.node)?;
+    pub(super) fn tile_layer(&mut self, layer: &Layer) -> Result<Vec<PlacedTile>> {
+        let (area, mut gids) = self.cells(layer.node)?;
         let count = gids.iter().filter(|&&gid| Gid(gid).id() != 0).count();
         self.import.spend(count * size_of::<PlacedTile>())?;
         self.level.tile_count += count;
@@ -25,27 +26,47 @@ impl Builder<'_, '_> {
         let order = self.map.text("renderorder");
         let backwards = BVec2::new(order.starts_with("left"), order.ends_with("up"));
         let corner = (area.corner * self.cell.as_ivec2()).saturating_sub(self.level.world_position).as_vec2();
-        let (mut tiles, mut known) = (Vec::with_capacity(count), FxHashMap::default());
+        let mut tiles = Vec::with_capacity(count);
+        let mut known = FxHashMap::default();
+        let mut outlines = Vec::new();
         for at in (0..area.size.y).flat_map(|y| (0..area.size.x).map(move |x| UVec2::new(x, y))) {
             let at = UVec2::select(backwards, area.size - 1 - at, at);
-            let gid = Gid(gids[(at.y * area.size.x + at.x) as usize]);
+            let index = (at.y * area.size.x + at.x) as usize;
+            let gid = Gid(gids[index]);
             if gid.id() == 0 {
                 continue;
             }
-            let mut tile = match known.get(&gid.0) {
-                Some(&tile) => tile,
+            let (mut tile, needs_outlines) = match known.get(&gid.0) {
+                Some(&found) => found,
                 None => {
                     let place = format_args!("cell {}", area.corner + at.as_ivec2());
-                    *known.entry(gid.0).or_insert(self.in_cell(gid).map_err(|error| error.at(place))?)
+                    let tile = self.in_cell(gid).map_err(|error| error.at(place))?;
+                    let needs_outlines = !self.fills_its_cell(tile) && has_shapes(&self.tile(gid)?);
+                    *known.entry(gid.0).or_insert((tile, needs_outlines))
                 }
             };
             tile.position += corner + (at * self.cell).as_vec2();
             tiles.push(tile);
+            // Such a tile collides where its shapes are, and not in the cell that it is painted in.
+            if needs_outlines && !layer.reason.forbids_walls() {
+                gids[index] = 0;
+                tile.position += layer.offset;
+                let kind = self.named_kind(layer, gid)?;
+                outlines.extend(self.tile_outlines(layer, &self.tile(gid)?, tile, &kind)?);
+            }
         }
         if count > 0 {
-            self.add_tile_collision(layer, makes_walls, (corner, area.size), &gids)?;
+            self.add_tile_collision(layer, (corner, area.size), &gids)?;
         }
+        self.add_outline_collision(layer, &outlines)?;
         Ok(tiles)
+    }
+
+    /// Whether a tile in the cell at (0, 0) covers that cell, give or take under half of one on each side.
+    fn fills_its_cell(&self, tile: PlacedTile) -> bool {
+        let cell = self.cell.as_vec2();
+        let end = tile.position + tile.size(&self.art.scenery.art[tile.art as usize]);
+        tile.position.abs().max((end - cell).abs()).cmplt(cell / 2.0).all()
     }
 
     /// A layer's ids as one rectangle, whether it is stored whole or in chunks.

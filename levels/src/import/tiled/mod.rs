@@ -6,8 +6,10 @@ mod json;
 mod layers;
 mod node;
 mod objects;
+mod outlines;
 mod properties;
 mod tilesets;
+pub(super) mod world;
 mod xml;
 
 use std::{collections::BTreeMap, rc::Rc};
@@ -19,9 +21,13 @@ use self::{data::Area, node::Node, objects::Template, tilesets::Tilesets};
 use crate::{
     Level,
     error::{Result, fail},
-    import::context::{ArtTable, Import, opacity_byte},
+    import::{
+        context::{ArtTable, Import, opacity_byte},
+        review,
+    },
     model::{
         Parts,
+        layers::Reason,
         terrain::{Terrain, check_grid},
     },
 };
@@ -47,8 +53,7 @@ struct Layer<'a> {
     tint: Vec4,
     offset: Vec2,
     parallax: Vec2,
-    /// Whether it or a group around it is named for collision.
-    for_collision: bool,
+    reason: Reason,
 }
 
 impl Layer<'_> {
@@ -61,7 +66,7 @@ fn place(layer: &Node) -> String {
     format!("layer {:?}", layer.text("name"))
 }
 
-pub(super) fn level(import: &mut Import, file: &str, name: &str, bytes: &[u8]) -> Result<Level> {
+pub(super) fn level(import: &mut Import, file: &str, name: &str, bytes: &[u8]) -> Result<Parts> {
     let map = &Node::parse(bytes, "map")?;
     match map.get("orientation") {
         Some("orthogonal") => {}
@@ -83,9 +88,10 @@ pub(super) fn level(import: &mut Import, file: &str, name: &str, bytes: &[u8]) -
         tint: Vec4::ONE,
         offset: Vec2::ZERO,
         parallax: Vec2::ONE,
-        for_collision: false,
+        reason: Reason::Unmarked,
     };
-    flatten(root, &mut layers)?;
+    flatten(import, root, &mut layers)?;
+    collision::guess_wall_layers(&mut layers);
     // An infinite map is as large as what is painted in it.
     let chunks = layers.iter().flat_map(|layer| layer.node.all("chunk"));
     let area = Area::around(chunks)?.map_or_else(|| Area::of(map), Ok)?;
@@ -103,16 +109,16 @@ pub(super) fn level(import: &mut Import, file: &str, name: &str, bytes: &[u8]) -
 }
 
 /// Lists the layers within a group, from back to front.
-fn flatten<'a>(group: Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()> {
+fn flatten<'a>(import: &mut Import, group: Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()> {
     for node in group
         .node
         .children
         .iter()
         .filter(|node| !matches!(&*node.tag, "tileset" | "property" | "editorsettings"))
     {
-        let layer = within(group, node).map_err(|error| error.at(place(node)))?;
+        let layer = within(import, group, node).map_err(|error| error.at(place(node)))?;
         if node.tag == "group" {
-            flatten(layer, layers)?;
+            flatten(import, layer, layers)?;
         } else if layers.len() == Level::MAX_LAYERS {
             fail!("it is over the limit of {} layers", Level::MAX_LAYERS);
         } else {
@@ -122,7 +128,7 @@ fn flatten<'a>(group: Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()> {
     Ok(())
 }
 
-fn within<'a>(group: Layer<'a>, node: &'a Node) -> Result<Layer<'a>> {
+fn within<'a>(import: &mut Import, group: Layer<'a>, node: &'a Node) -> Result<Layer<'a>> {
     let tint = Vec4::from(node.color("tintcolor")?.unwrap_or(Rgba::WHITE).0.map(f32::from)) / 255.0;
     let parallax = group.parallax * node.pair(["parallaxx", "parallaxy"], Vec2::ONE)?;
     Ok(Layer {
@@ -131,37 +137,37 @@ fn within<'a>(group: Layer<'a>, node: &'a Node) -> Result<Layer<'a>> {
         tint: group.tint * tint * Vec4::new(1.0, 1.0, 1.0, node.float("opacity", 1.0)?.clamp(0.0, 1.0)),
         offset: group.offset + node.pair(["offsetx", "offsety"], Vec2::ZERO)?,
         parallax: parallax.clamp(Vec2::splat(-1e3), Vec2::splat(1e3)),
-        for_collision: group.for_collision || collision::is_collision_layer(node),
+        reason: collision::reason(import, group.reason, node),
     })
 }
 
 impl Builder<'_, '_> {
-    fn build(mut self, layers: &[Layer]) -> Result<Level> {
+    fn build(mut self, layers: &[Layer]) -> Result<Parts> {
         self.art.scenery.background = self.map.color("backgroundcolor")?;
         self.level.fields = self.fields(&[(self.map, self.file)])?;
         self.open_tilesets()?;
-        let by_name = !layers.iter().any(|layer| layer.for_collision);
         // Sprites are drawn where the topmost objects that a game could spawn are, or else over everything.
         let mut sprites = None;
         for layer in layers {
             let first_object = self.level.objects.len();
-            let makes_walls = layer.for_collision || by_name && collision::is_wall_layer(layer.node);
-            self.layer(layer, makes_walls).map_err(|error| error.at(place(layer.node)))?;
-            if !layer.for_collision
-                && self.level.objects[first_object..].iter().any(|object| !object.name.is_empty())
-            {
+            let first_painted = self.level.terrain.layers.len();
+            self.layer(layer).map_err(|error| error.at(place(layer.node)))?;
+            let has_names = self.level.objects[first_object..].iter().any(|object| !object.name.is_empty());
+            let painted = &self.level.terrain.layers[first_painted..];
+            self.level.layers.push(review::report(layer.name(), layer.reason, has_names, painted));
+            if has_names && !matches!(layer.reason, Reason::NamedForCollision | Reason::Chosen) {
                 sprites = Some(self.art.scenery.layers.len());
             }
         }
         let sprites = sprites.unwrap_or(layers.len()) as i16;
         (1..).zip(&mut self.art.scenery.layers).for_each(|(nth, layer)| layer.depth = nth - sprites);
-        Ok(Level::new(Parts { scenery: self.art.scenery, ..self.level }))
+        Ok(Parts { scenery: self.art.scenery, ..self.level })
     }
 
-    fn layer(&mut self, layer: &Layer, makes_walls: bool) -> Result<()> {
+    fn layer(&mut self, layer: &Layer) -> Result<()> {
         let tiles = match &*layer.node.tag {
-            "layer" => self.tile_layer(layer, makes_walls)?,
-            "objectgroup" => self.object_layer(layer, makes_walls)?,
+            "layer" => self.tile_layer(layer)?,
+            "objectgroup" => self.object_layer(layer)?,
             "imagelayer" => self.image_layer(layer)?,
             other => {
                 self.warn(
@@ -186,9 +192,9 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// A parallax layer is in its place when the view is centered on the map's parallax origin.
+    /// Tiled's editor adds the parallax origin to the view's center, though its manual speaks of their distance.
     fn drawn_offset(&self, layer: &Layer) -> Result<Vec2> {
-        let anchor = self.map.pair(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)? - self.origin();
+        let anchor = -self.map.pair(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)? - self.origin();
         Ok(layer.offset - anchor * (Vec2::ONE - layer.parallax))
     }
 

@@ -3,19 +3,19 @@
 use std::rc::Rc;
 
 use glam::Vec2;
-use quadrille_ecs::math::direction;
 use quadrille_render::PlacedTile;
 
 use super::{
-    Builder, Layer,
-    collision::{self, Outline},
+    Builder, Layer, collision,
     node::Node,
+    outlines::{self, Outline, turn},
     tilesets::{Gid, TileRef},
 };
 use crate::{
     Field, Fields, Object,
     error::{Result, fail},
-    import::{context::opacity_byte, paths::beside},
+    import::context::opacity_byte,
+    model::terrain::Kind,
 };
 
 pub(super) struct Template {
@@ -44,21 +44,20 @@ impl<'a> Instance<'a> {
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn object_layer(&mut self, layer: &Layer, makes_walls: bool) -> Result<Vec<PlacedTile>> {
+    pub(super) fn object_layer(&mut self, layer: &Layer) -> Result<Vec<PlacedTile>> {
         let (mut shown, mut outlines) = (Vec::new(), Vec::new());
         for node in layer.node.all("object") {
             let place = format_args!("object {}", node.text("id"));
             let template = node.get("template").map(|stored| self.template(stored)).transpose();
             let template = template.map_err(|error| error.at(place))?;
             let instance = Instance(node, template.as_deref());
-            let (object, outline) =
-                self.object(instance, layer, makes_walls).map_err(|error| error.at(place))?;
+            let (object, own_outlines) = self.object(instance, layer).map_err(|error| error.at(place))?;
             if instance.with("visible").flag("visible") != Some(false) {
                 shown.extend(
                     object.art.first().map(|tile| (object.position.y, self.level.objects.len(), *tile)),
                 );
             }
-            outlines.extend(outline);
+            outlines.extend(own_outlines);
             self.level.objects.push(object);
         }
         if layer.node.text("draworder") != "index" {
@@ -74,7 +73,7 @@ impl Builder<'_, '_> {
     }
 
     fn template(&mut self, stored: &str) -> Result<Rc<Template>> {
-        let file = beside(self.file, stored);
+        let file = self.import.beside(self.file, stored);
         if !self.templates.contains_key(&file) {
             let bytes = self.import.read(&file)?;
             let template = self.read_template(&file, &bytes).map_err(|error| error.in_file(&file))?;
@@ -97,12 +96,7 @@ impl Builder<'_, '_> {
         Ok(Template { file: file.into(), object, tile })
     }
 
-    fn object(
-        &mut self,
-        own: Instance,
-        layer: &Layer,
-        makes_walls: bool,
-    ) -> Result<(Object, Option<Outline>)> {
+    fn object(&mut self, own: Instance, layer: &Layer) -> Result<(Object, Vec<Outline>)> {
         let tile = match own.0.int("gid")?.map(Gid).filter(|gid| gid.id() != 0) {
             Some(gid) => Some((gid, self.tile(gid)?)),
             None => own.1.and_then(|template| template.tile.clone()),
@@ -150,14 +144,19 @@ impl Builder<'_, '_> {
         let text = object.name.len() + object.label.len() + object.layer.len();
         self.import.spend(size_of::<Object>() + text + size_of_val(&object.points[..]))?;
 
-        let is_scenery =
-            object.name.is_empty() && of_tile.is_some_and(|(tile, _)| collision::has_shapes(tile));
-        let mut outline = None;
-        if makes_walls || is_scenery || collision::is_solid(&object.fields) {
-            let is_round =
-                ["ellipse", "capsule"].iter().any(|shape| own.with(shape).flag(shape) == Some(true));
-            outline = Outline::of(&object, is_round).filter(|_| !is_line);
-            if outline.is_none() {
+        let shaped_tile = tile.as_ref().map(|(_, tile)| tile).filter(|tile| collision::has_shapes(tile));
+        let is_scenery = object.name.is_empty() && shaped_tile.is_some();
+        let is_solid = layer.reason.makes_walls() || is_scenery || collision::is_solid(&object.fields);
+        let mut outlines = Vec::new();
+        if is_solid && !layer.reason.forbids_walls() {
+            if let Some(tile) = shaped_tile {
+                let kind = Kind { names: outlines::names_of(&object), ..Kind::default() };
+                outlines = self.tile_outlines(layer, tile, object.art[0], &kind)?;
+            } else if let Some(outline) = Outline::of(&object, own.nodes().any(outlines::is_round))
+                && !is_line
+            {
+                outlines.push(outline);
+            } else {
                 self.warn(layer, "points and lines have no inside, so they are not solid");
             }
         }
@@ -167,7 +166,7 @@ impl Builder<'_, '_> {
             .iter_mut()
             .chain([&mut object.position, &mut object.size])
             .for_each(|pixels| *pixels /= grid);
-        Ok((object, outline))
+        Ok((object, outlines))
     }
 
     /// Gives a tile object its pivot and its picture.
@@ -198,10 +197,4 @@ impl Builder<'_, '_> {
         object.art.push(placed);
         Ok(())
     }
-}
-
-/// Exact at right angles, where walls must stay in line with the grid.
-pub(super) fn turn(point: Vec2, radians: f32) -> Vec2 {
-    let unit = direction(radians);
-    if unit.abs().min_element() < 1e-6 { unit.round() } else { unit }.rotate(point)
 }

@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// JSON stores no types within a class, so there both formats give only booleans, numbers and text.
+    /// JSON stores no types within a class, so there both formats give only booleans, numbers, text and lists.
     fn field(&mut self, property: &Node, file: &str, in_class: bool) -> Result<Field> {
         let value = property.text("value");
         // Templates and tiles hand their properties to any number of objects.
@@ -52,6 +52,9 @@ impl Builder<'_, '_> {
                 Ok(whole) => Field::Int(whole),
                 Err(_) => float(property)?,
             },
+            "list" => Field::Array(
+                property.all("item").map(|item| self.field(item, file, false)).collect::<Result<_>>()?,
+            ),
             _ if in_class => Field::Text(value.into()),
             "int" => Field::Int(property.required("value")?),
             "float" => float(property)?,
@@ -62,9 +65,6 @@ impl Builder<'_, '_> {
                 0 => Field::Null,
                 id => Field::Reference { level: self.level.id.clone(), object: id.to_string() },
             },
-            "list" => Field::Array(
-                property.all("item").map(|item| self.field(item, file, false)).collect::<Result<_>>()?,
-            ),
             "" | "string" if property.get("propertytype").is_some() => Field::Enum(value.into()),
             "" | "string" => Field::Text(value.into()),
             other => {
@@ -81,7 +81,11 @@ impl Builder<'_, '_> {
         if file == self.file || is_absolute(stored) {
             return beside("", stored);
         }
-        let (target, folder) = (beside(file, stored), beside(self.file, "."));
+        // A file that was found by following a link has a full path, which must not get into the level.
+        let real_map =
+            self.import.real_path(self.file).filter(|_| self.import.real_path(file).as_deref() == Some(file));
+        let folder = beside(real_map.as_deref().unwrap_or(self.file), ".");
+        let target = beside(file, stored);
         let parts = |path| str::split(path, '/').filter(|part| !part.is_empty());
         let shared = parts(&target).zip(parts(&folder)).take_while(|(a, b)| a == b).count();
         parts(&folder)

@@ -9,7 +9,7 @@ use super::{Builder, node::Node};
 use crate::{
     LevelError,
     error::{Result, fail},
-    import::{context::Source, paths::beside},
+    import::context::Source,
     model::terrain::check_grid,
 };
 
@@ -64,6 +64,8 @@ pub(super) struct Tilesets {
     by_file: BTreeMap<String, Rc<Tileset>>,
     /// By path and transparent color.
     images: BTreeMap<(String, Option<[u8; 4]>), Source>,
+    /// A picture with no pixels.
+    blank: Option<Source>,
     /// By the tileset's address, the tile's id, and the bits of its size and rotation.
     art: BTreeMap<(usize, u32, [u32; 3]), u32>,
 }
@@ -98,7 +100,7 @@ impl Builder<'_, '_> {
             let place = format!("tileset {:?}", entry.text("name"));
             return Tileset::new(entry.clone(), file).map_err(|error| error.at(place));
         };
-        let file = beside(file, stored);
+        let file = self.import.beside(file, stored);
         if let Some(set) = self.tilesets.by_file.get(&file) {
             return Ok(set.clone());
         }
@@ -120,7 +122,10 @@ impl Builder<'_, '_> {
     ///
     /// With neither the pixels nor a stored size, it is as large as an image can be.
     pub(super) fn image(&mut self, node: &Node, file: &str) -> Result<Source> {
-        let key = (beside(file, node.text("image")), node.color("transparentcolor")?.map(|color| color.0));
+        let key = (
+            self.import.beside(file, node.text("image")),
+            node.color("transparentcolor")?.map(|color| color.0),
+        );
         if let Some(&source) = self.tilesets.images.get(&key) {
             return Ok(source);
         }
@@ -129,14 +134,9 @@ impl Builder<'_, '_> {
             self.import.spend(picture.rgba().len())?;
             *picture = without(picture, color)?;
         }
-        let saved = node.int("imagewidth")?.zip(node.int("imageheight")?).map(UVec2::from);
-        let saved = saved.filter(|size| (1..=Picture::MAX_SIDE).contains(&size.max_element()));
+        let saved = saved_size(node)?;
         let source = self.art.add_picture(picture, saved.unwrap_or(UVec2::splat(Picture::MAX_SIDE)));
-        if let Some(saved) = saved.filter(|saved| *saved != source.size) {
-            let warning =
-                format!("{} is {} pixels, but was {saved} when it was saved in Tiled", key.0, source.size);
-            self.import.warnings.insert(warning);
-        }
+        self.warn_if_resized(&key.0, saved, Some(source.size));
         self.tilesets.images.insert(key, source);
         Ok(source)
     }
@@ -164,13 +164,39 @@ impl Builder<'_, '_> {
         let Tileset { node, file, tile_size, .. } = &*tile.set;
         let whole = self.image(node, file)?;
         let gap = |name| node.int::<u16>(name).map(|gap| u32::from(gap.unwrap_or(0)));
-        let (margin, spacing) = (gap("margin")?, gap("spacing")?);
-        let step = *tile_size + spacing;
-        let count = (whole.size + spacing).saturating_sub(UVec2::splat(margin)) / step;
-        if tile.id >= count.x * count.y {
-            return Ok(None);
+        let margin = gap("margin")?;
+        let spacing = gap("spacing")?;
+        let cut_from = |sheet: Source| {
+            let step = *tile_size + spacing;
+            let count = (sheet.size + spacing).saturating_sub(UVec2::splat(margin)) / step;
+            let cell =
+                (tile.id < count.x * count.y).then(|| UVec2::new(tile.id % count.x, tile.id / count.x))?;
+            sheet.part(cell * step + margin, *tile_size)
+        };
+        if let Some(source) = cut_from(whole) {
+            return Ok(Some(source));
         }
-        Ok(whole.part(UVec2::new(tile.id % count.x, tile.id / count.x) * step + margin, *tile_size))
+        // The image may have grown or shrunk since the map was saved. A tile that lies within either size is taken,
+        // with or without images, so that a server and its players agree. Here it has no pixels to draw.
+        let path = self.import.beside(file, node.text("image"));
+        let saved = saved_size(node)?;
+        let real = self.import.size_of_picture(&path);
+        self.warn_if_resized(&path, saved, real);
+        let Some(found) =
+            [saved, real].into_iter().flatten().find_map(|size| cut_from(Source { size, ..whole }))
+        else {
+            return Ok(None);
+        };
+        let blank = self.tilesets.blank.get_or_insert_with(|| self.art.add_picture(None, UVec2::ONE));
+        Ok(Some(Source { picture: blank.picture, ..found }))
+    }
+
+    fn warn_if_resized(&mut self, path: &str, saved: Option<UVec2>, real: Option<UVec2>) {
+        if let Some((saved, real)) = saved.zip(real).filter(|(saved, real)| saved != real) {
+            self.import
+                .warnings
+                .insert(format!("{path} is {real} pixels, but was {saved} when it was saved in Tiled"));
+        }
     }
 
     /// The art that shows a tile, with its animation, at this size and rotation.
@@ -198,6 +224,11 @@ impl Tileset {
         let size = if keeps_aspect { picture * (room / picture).min_element() } else { room };
         (size, (room - size) / 2.0)
     }
+}
+
+fn saved_size(node: &Node) -> Result<Option<UVec2>> {
+    let size = node.int("imagewidth")?.zip(node.int("imageheight")?).map(UVec2::from);
+    Ok(size.filter(|size| (1..=Picture::MAX_SIDE).contains(&size.max_element())))
 }
 
 fn without(picture: &Picture, color: [u8; 4]) -> Result<Picture> {
