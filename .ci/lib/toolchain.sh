@@ -1,0 +1,11 @@
+# Sourced by the steps that build for another system. It puts a Rust with the other targets in `$cross_rust`.
+# That and the builds lie outside the checkout, so that a fresh clone reuses them.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/quadrille
+cross_rust=$cache/rust
+
+# From conda-forge, as rustup cannot download on a machine that reaches only package registries.
+if [ ! -x "$cross_rust/bin/rustc" ]; then
+    version=1.96.0
+    micromamba create -q -y -p "$cross_rust" -c conda-forge rust=$version rust-src=$version \
+        rust-std-wasm32-unknown-unknown=$version rust-std-aarch64-apple-darwin=$version
+fi
