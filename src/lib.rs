@@ -33,8 +33,8 @@ pub use {glam, hecs};
 /// The game, its systems and phases, scenes, and the runner that gives them frames.
 pub mod game_loop {
     pub use quadrille_ecs::{
-        Frame, FrameTime, Game, GameBuilder, Phase, Plugin, Request, Runner, Scenes, Stage, SystemInfo,
-        SystemOptions, Tick,
+        Frame, FrameTime, Game, GameBuilder, Phase, Plugin, Request, RequestDropped, Runner, Scenes, Stage,
+        SystemInfo, SystemOptions, Tick,
     };
 }
 
@@ -78,7 +78,7 @@ pub mod toolkit {
 pub mod history {
     pub use quadrille_ecs::{
         CheckError, Checksum, Desync, Difference, Replay, ReplayError, Snapshot, SnapshotError, State,
-        Timeline, check_frame_rates, check_replay, check_rollback,
+        TimeJumped, Timeline, check_frame_rates, check_replay, check_rollback,
     };
     #[cfg(feature = "netplay")]
     pub use quadrille_ecs::{Netplay, NetplayError, NetplayStatus};

@@ -7,16 +7,15 @@ mod history;
 mod input;
 mod loader;
 pub mod math;
+mod simulation;
 mod state;
 mod time;
 mod toolkit;
 mod world;
 
 pub use game::frame::{Frame, FrameTime};
-pub use game::requests::Request;
 pub use game::runner::Runner;
 pub use game::scenes::Scenes;
-pub use game::schedule::{Phase, Stage, SystemInfo, SystemOptions};
 pub use game::{Game, GameBuilder, Plugin};
 #[cfg(feature = "netplay")]
 pub use history::netplay::{Netplay, NetplayError, NetplayStatus};
@@ -26,8 +25,14 @@ pub use input::{
     Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
 };
 pub use loader::{Disk, Embedded, Loader};
+pub use simulation::TimeJumped;
+pub use simulation::requests::{Request, RequestDropped};
+pub use simulation::schedule::{Phase, Stage, SystemInfo, SystemOptions};
 pub use state::checks::{CheckError, check_frame_rates, check_replay, check_rollback};
-pub use state::snapshot::{Checksum, Difference, Snapshot, SnapshotError, State};
+pub use state::checksum::Checksum;
+pub use state::error::SnapshotError;
+pub use state::registry::State;
+pub use state::snapshot::{Difference, Snapshot};
 pub use time::{
     Clock, ClockSettings, Cooldowns, GameTime, HitStop, RealCooldowns, RealTime, SettingError, SlowMotion,
     SteadyTime, TickRate, TimeScale, TimerId, Timers,

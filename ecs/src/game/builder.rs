@@ -1,4 +1,9 @@
-use crate::{FrameTime, Game, Tick, TickRate, Timers, toolkit};
+use super::per_frame::{FrameSystems, Presentation};
+use crate::{
+    Game, TickRate, Timeline,
+    simulation::{Identity, Simulation},
+    toolkit,
+};
 
 /// Something that sets a game up: a level, the physics, a part of your own. A tuple installs each in turn.
 pub trait Plugin {
@@ -52,26 +57,10 @@ impl GameBuilder {
     pub fn build(self, plugin: impl Plugin) -> Game {
         let Self { id, rate, seed } = self;
         let mut game = Game {
-            id,
-            seed,
-            level_fingerprint: 0,
-            sim: Tick::new(rate, seed),
-            registry: Default::default(),
-            origins: Vec::new(),
-            deliveries: Default::default(),
-            requests: Default::default(),
-            inputs: Default::default(),
-            schedule: Default::default(),
-            hooks: Default::default(),
-            cosmetics: Default::default(),
-            frame_events: Default::default(),
-            frame_stamp: 0,
-            real_timers: Timers::new(None),
-            pace: Default::default(),
-            pace_read_to: 0,
-            time: FrameTime { rate, ..Default::default() },
-            last_tick: None,
-            timeline: Default::default(),
+            sim: Simulation::new(Identity { id, seed, level_fingerprint: 0 }, rate),
+            timeline: Timeline::default(),
+            presentation: Presentation::new(rate),
+            frame_systems: FrameSystems::default(),
         };
         toolkit::install(&mut game);
         plugin.install(&mut game);

@@ -1,6 +1,6 @@
 use crate::{
     Clock, CosmeticWorld, Destroyed, Events, Inputs, Request, Resources, ResourcesView, Scenes, TickRate,
-    Timeline, Timers, game::requests::Requests,
+    Timeline, Timers, simulation::requests::Requests,
 };
 
 /// What a system of the pre, frame, post or final phase gets: the simulation to read, and the rest to write.

@@ -1,13 +1,12 @@
-//! A game: its simulation, its systems, and what lies outside the simulation.
+//! A game: its simulation, its timeline, and the frame phases around them.
 
 mod builder;
-mod fixed;
 pub(crate) mod frame;
+mod history;
 mod per_frame;
-pub(crate) mod requests;
 pub(crate) mod runner;
 pub(crate) mod scenes;
-pub(crate) mod schedule;
+mod state;
 mod systems;
 
 use std::any::type_name;
@@ -16,14 +15,10 @@ pub use builder::{GameBuilder, Plugin};
 use hecs::{DynamicBundle, Entity};
 pub(crate) use per_frame::Transition;
 
+use self::per_frame::{FrameSystems, Presentation};
 use crate::{
-    Destroyed, Events, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline,
-    Timers, WorldView,
-    game::requests::Requests,
-    game::schedule::Schedule,
-    state::snapshot::{Deliveries, Origin, Registry},
-    time::Pace,
-    world::events::Stamp,
+    Destroyed, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline, Timers,
+    WorldView, simulation::Simulation, state::origins::Origin,
 };
 
 /// A simulation and the systems that run it. The same value serves a window, a test and a benchmark.
@@ -37,27 +32,10 @@ use crate::{
 /// assert_eq!(*game.world().get::<&u32>(counter).unwrap(), 1);
 /// ```
 pub struct Game {
-    pub(crate) id: String,
-    pub(crate) seed: u64,
-    pub(crate) level_fingerprint: u64,
-    pub(crate) sim: Tick,
-    pub(crate) registry: Registry,
-    /// What first made each archetype, so that an unregistered component can be found.
-    pub(crate) origins: Vec<Origin>,
-    pub(crate) deliveries: Deliveries,
-    pub(crate) requests: Requests,
-    pub(crate) inputs: Inputs,
-    schedule: Schedule,
-    hooks: systems::Hooks,
-    cosmetics: Resources,
-    frame_events: Events,
-    frame_stamp: Stamp,
-    real_timers: Timers,
-    pace: Pace,
-    pace_read_to: Stamp,
-    pub(crate) time: FrameTime,
-    pub(crate) last_tick: Option<u64>,
+    pub(crate) sim: Simulation,
     pub(crate) timeline: Timeline,
+    pub(crate) presentation: Presentation,
+    frame_systems: FrameSystems,
 }
 
 impl Game {
@@ -79,105 +57,115 @@ impl Game {
 
     /// Spawns an entity while setting up.
     pub fn spawn<B: DynamicBundle>(&mut self, components: B) -> Entity {
-        let entity = self.off_the_record(|game| game.sim.world.spawn(components));
-        self.note_origin(Origin::Spawn(type_name::<B>()));
-        entity
+        self.timeline.off_the_record(&mut self.sim, |sim| {
+            let entity = sim.tick.world.spawn(components);
+            sim.note_origin(Origin::Spawn(type_name::<B>()));
+            entity
+        })
     }
 
     /// Adds a resource to the simulation while setting up.
     pub fn insert_resource<T: 'static>(&mut self, value: T) -> &mut Self {
-        self.off_the_record(|game| game.sim.resources.insert(value));
+        self.timeline.off_the_record(&mut self.sim, |sim| sim.tick.resources.insert(value));
         self
     }
 
     /// Changes the simulation directly, while setting up or in a test. A recording cannot hold it, and ends: in
     /// play, use a [`Request`].
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Tick) -> T) -> T {
-        self.off_the_record(|game| game.between_ticks(Origin::Edit, |game| change(&mut game.sim)))
+        self.timeline
+            .off_the_record(&mut self.sim, |sim| sim.between_ticks(Origin::Edit, |sim| change(&mut sim.tick)))
     }
 
-    /// Applies a [`Request`] now, unless the game is playing a replay or is in netplay.
+    /// Applies a [`Request`] now. In netplay or in a replay it is [dropped](crate::RequestDropped).
     ///
     /// # Panics
     /// If the game has no handler for this type.
     #[track_caller]
     pub fn request<R: Request>(&mut self, request: R) {
-        self.requests.push(&request);
+        self.sim.requests.push(&request);
         self.apply_requests();
     }
 
-    /// Runs no more ticks once this many have run, even in the middle of a frame.
-    pub fn stop_after(&mut self, ticks: u64) {
-        self.last_tick = Some(ticks);
+    /// Runs one tick with no frame around it, for tests and servers. A [`Runner`](crate::Runner) runs whole frames.
+    pub fn tick(&mut self) {
+        self.sim.forget_frame();
+        self.run_due_tick();
     }
 
-    /// Says which level data the game was built from, so that a replay of another is refused.
+    /// Returns whether there was one to run.
+    pub(crate) fn run_due_tick(&mut self) -> bool {
+        self.timeline.run_due_tick(&mut self.sim, &mut self.presentation.inputs)
+    }
+
+    /// Disposes of the destroyed now, as the end of a frame does.
+    pub fn dispose(&mut self) {
+        self.sim.dispose();
+    }
+
+    /// Says which level data the game was built from, so that a replay or a snapshot of another is refused.
     pub fn set_level_fingerprint(&mut self, fingerprint: u64) {
-        self.level_fingerprint = fingerprint;
+        self.sim.identity.level_fingerprint = fingerprint;
     }
 
     /// The name that its replays carry.
     pub fn id(&self) -> &str {
-        &self.id
+        &self.sim.identity.id
     }
 
     /// The seed that it began with.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.sim.identity.seed
     }
 
     /// Its ticks a second.
     pub fn rate(&self) -> TickRate {
-        self.sim.rate
+        self.sim.tick.rate
     }
 
     /// How many ticks have run.
     pub fn tick_count(&self) -> u64 {
-        self.sim.number
+        self.sim.tick.number
     }
 
     /// The deltas and alpha of its latest frame.
     pub fn time(&self) -> FrameTime {
-        FrameTime { tick_count: self.sim.number, ..self.time }
+        FrameTime { tick_count: self.sim.tick.number, ..self.presentation.time }
     }
 
     /// The entities.
     pub fn world(&self) -> WorldView<'_> {
-        WorldView(&self.sim.world)
+        WorldView(&self.sim.tick.world)
     }
 
     /// The simulation's resources.
     pub fn resources(&self) -> ResourcesView<'_> {
-        ResourcesView(&self.sim.resources)
+        ResourcesView(&self.sim.tick.resources)
     }
 
     /// The entities that await disposal.
     pub fn destroyed(&self) -> &Destroyed {
-        &self.sim.destroyed
+        &self.sim.tick.destroyed
     }
 
     /// Values outside the simulation, such as the camera. Ticks cannot reach them and snapshots leave them be.
     pub fn cosmetics(&self) -> &Resources {
-        &self.cosmetics
+        &self.presentation.cosmetics
     }
 
     /// Adds a value to the [`cosmetics`](Self::cosmetics), in place of any other of its type.
     pub fn insert_cosmetic<T: 'static>(&mut self, value: T) -> &mut Self {
-        self.cosmetics.insert(value);
+        self.presentation.cosmetics.insert(value);
         self
     }
 
     /// Who plays each player.
     pub fn inputs(&mut self) -> &mut Inputs {
-        &mut self.inputs
+        &mut self.presentation.inputs
     }
 
     /// The timers on real time.
     pub fn real_timers(&mut self) -> &mut Timers {
-        &mut self.real_timers
-    }
-
-    pub(crate) fn note_origin(&mut self, origin: Origin) {
-        self.origins.resize(self.sim.world.archetypes().len(), origin);
+        &mut self.presentation.real_timers
     }
 }

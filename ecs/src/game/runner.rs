@@ -33,9 +33,14 @@ enum State {
 impl Runner {
     /// Enters the first scene.
     pub fn new(game: Game) -> Self {
-        let (clock, scenes) = (Clock::default(), Scenes::default());
-        let mut runner =
-            Self { clock, covered: Vec::new(), top: game, scenes, state: State::Running, now: None };
+        let mut runner = Self {
+            clock: Clock::default(),
+            covered: Vec::new(),
+            top: game,
+            scenes: Scenes::default(),
+            state: State::Running,
+            now: None,
+        };
         runner.enter();
         runner
     }
@@ -74,7 +79,8 @@ impl Runner {
         for change in std::mem::take(&mut self.scenes.changes) {
             match change {
                 SceneChange::Push(game) | SceneChange::Replace(game) if self.state == State::Ended => {
-                    (self.top, self.state) = (*game, State::Running);
+                    self.top = *game;
+                    self.state = State::Running;
                     self.enter();
                 }
                 SceneChange::Pop(_) if self.state == State::Ended => {}

@@ -1,46 +1,45 @@
 //! Adding systems and hooks.
 
+use std::any::type_name_of_val;
+
 use hecs::{Component, Entity, EntityRef};
 
-use crate::{Frame, Game, Phase, Request, SystemInfo, SystemOptions, Tick, game::schedule::FrameFn};
-
-type DestroyFn = Box<dyn FnMut(&mut Tick, Entity)>;
-type DisposeFn = Box<dyn FnMut(Entity, EntityRef<'_>)>;
-
-#[derive(Default)]
-pub(super) struct Hooks {
-    pub(super) destroy: Vec<DestroyFn>,
-    pub(super) dispose: Vec<DisposeFn>,
-    pub(super) enter: Vec<FrameFn>,
-    pub(super) exit: Vec<FrameFn>,
-}
+use crate::{Frame, Game, Phase, Request, SystemInfo, SystemOptions, Tick};
 
 impl Game {
     /// Adds a system that runs once a frame, before the ticks.
     pub fn on_pre(&mut self, system: impl FnMut(&mut Frame<'_>) + 'static) -> SystemOptions<'_> {
-        self.schedule.add(Phase::Pre, system)
+        self.add_frame_system(Phase::Pre, system)
     }
 
     /// Adds a system that runs in every tick, by default before bodies move.
     ///
     /// Keep what it remembers in components and resources: snapshots cannot see inside a closure.
     pub fn on_fixed(&mut self, system: impl FnMut(&mut Tick) + 'static) -> SystemOptions<'_> {
-        self.schedule.add_fixed(system)
+        self.sim.systems.add(Phase::Fixed, type_name_of_val(&system), Box::new(system))
     }
 
     /// Adds a system that runs once a frame, after the ticks.
     pub fn on_frame(&mut self, system: impl FnMut(&mut Frame<'_>) + 'static) -> SystemOptions<'_> {
-        self.schedule.add(Phase::Frame, system)
+        self.add_frame_system(Phase::Frame, system)
     }
 
     /// Adds a system that runs once a frame, after those of [`on_frame`](Self::on_frame).
     pub fn on_post(&mut self, system: impl FnMut(&mut Frame<'_>) + 'static) -> SystemOptions<'_> {
-        self.schedule.add(Phase::Post, system)
+        self.add_frame_system(Phase::Post, system)
     }
 
     /// Adds a system that runs last in a frame, just before the destroyed are disposed of.
     pub fn on_final(&mut self, system: impl FnMut(&mut Frame<'_>) + 'static) -> SystemOptions<'_> {
-        self.schedule.add(Phase::Final, system)
+        self.add_frame_system(Phase::Final, system)
+    }
+
+    fn add_frame_system(
+        &mut self,
+        phase: Phase,
+        system: impl FnMut(&mut Frame<'_>) + 'static,
+    ) -> SystemOptions<'_> {
+        self.frame_systems.schedule.add(phase, type_name_of_val(&system), Box::new(system))
     }
 
     /// Adds the handler of a [`Request`]. Replays store `name`, so keep it when the type is renamed.
@@ -53,33 +52,34 @@ impl Game {
         name: &'static str,
         handler: impl FnMut(&mut Tick, R) + 'static,
     ) {
-        self.requests.handle(name, handler);
+        self.sim.requests.handle(name, handler);
     }
 
     /// Adds a hook that runs once for each destroyed entity, when the tick ends. It finds the components in
     /// `tick.destroyed`, and may destroy others.
     pub fn on_destroy(&mut self, hook: impl FnMut(&mut Tick, Entity) + 'static) {
-        self.hooks.destroy.push(Box::new(hook));
+        self.sim.destroy_hooks.push(Box::new(hook));
     }
 
     /// Adds a hook that runs once for each entity as it is disposed of, to release what it held outside the game.
+    /// A death that a seek or a rollback runs again does not count again. See also [`register_handle`](Self::register_handle).
     pub fn on_dispose(&mut self, hook: impl FnMut(Entity, EntityRef<'_>) + 'static) {
-        self.hooks.dispose.push(Box::new(hook));
+        self.sim.disposal.hooks.push(Box::new(hook));
     }
 
     /// Adds a hook that runs when this scene joins the stack.
     pub fn on_enter(&mut self, hook: impl FnMut(&mut Frame<'_>) + 'static) {
-        self.hooks.enter.push(Box::new(hook));
+        self.frame_systems.on_enter.push(Box::new(hook));
     }
 
     /// Adds a hook that runs when this scene leaves the stack.
     pub fn on_exit(&mut self, hook: impl FnMut(&mut Frame<'_>) + 'static) {
-        self.hooks.exit.push(Box::new(hook));
+        self.frame_systems.on_exit.push(Box::new(hook));
     }
 
     /// Destroys every entity with a `T` together with the entity that `owner` reads from it.
     pub fn destroy_with_owner<T: Component>(&mut self, owner: fn(&T) -> Entity) {
-        self.sim.cascades.push(Box::new(move |world, commands, all_at_once| {
+        self.sim.tick.cascades.push(Box::new(move |world, commands, all_at_once| {
             for (entity, owned) in &mut world.query::<(Entity, &T)>() {
                 if !world.contains(owner(owned)) {
                     commands.destroy(entity);
@@ -96,11 +96,14 @@ impl Game {
 
     /// Every system, in the order that they run.
     pub fn systems(&self) -> impl Iterator<Item = SystemInfo> {
-        self.schedule.infos().into_iter()
+        let mut infos: Vec<_> = self.sim.systems.infos().chain(self.frame_systems.schedule.infos()).collect();
+        infos.sort_by_key(|info| (info.phase, info.stage));
+        infos.into_iter()
     }
 
     /// Times each system with a stopwatch that reads seconds, or with `None` stops doing so.
     pub fn profile(&mut self, stopwatch: Option<fn() -> f64>) {
-        self.schedule.stopwatch = stopwatch;
+        self.sim.systems.stopwatch = stopwatch;
+        self.frame_systems.schedule.stopwatch = stopwatch;
     }
 }

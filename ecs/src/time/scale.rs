@@ -118,7 +118,7 @@ pub(crate) struct Inheritance {
 impl Game {
     /// Makes every entity with a `T` inherit the [`TimeScale`] of the entity that `owner` reads from it, as a child does.
     pub fn share_time_with_owner<T: Component>(&mut self, owner: fn(&T) -> Entity) {
-        self.sim.inheritance.kinds.push(Box::new(move |world, links| {
+        self.sim.tick.inheritance.kinds.push(Box::new(move |world, links| {
             links.extend(world.query::<(Entity, &T)>().iter().map(|(entity, owned)| (entity, owner(owned))));
         }));
     }

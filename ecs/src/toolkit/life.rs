@@ -76,7 +76,7 @@ impl Game {
     /// The physics calls this, so that [`Damaged`] and [`Died`] can say where.
     #[doc(hidden)]
     pub fn locate_victims_with(&mut self, locate: Locate) {
-        self.sim.locate = locate;
+        self.sim.tick.locate = locate;
     }
 }
 

@@ -8,7 +8,7 @@ use crate::world::spawns::Spawns;
 /// Commands on an entity that is already gone do nothing.
 #[derive(Default)]
 pub struct Commands {
-    spawns: Spawns,
+    pub(crate) spawns: Spawns,
     /// Everything from the first insert or remove on, so that the order holds.
     buffer: CommandBuffer,
     is_buffering: bool,

@@ -22,28 +22,39 @@ use crate::WorldView;
 #[derive(Default)]
 pub struct Destroyed {
     graveyard: World,
-    /// In destroy order: the old handle, and the one in the graveyard.
-    graves: Vec<(Entity, Entity)>,
+    /// In destroy order.
+    graves: Vec<Grave>,
     /// By entity id, the place in `graves` of its latest death. Entries are checked, never cleared.
     latest: Vec<u32>,
     /// Earlier ticks' graves are hidden from a tick, or it could tell how many ticks a frame holds.
     visible_from: usize,
+    /// The tick or request that is running, as a count of steps.
+    step: u64,
+}
+
+struct Grave {
+    /// The handle that it had in the world.
+    entity: Entity,
+    /// Its handle in the graveyard.
+    remains: Entity,
+    /// When it was destroyed.
+    step: u64,
 }
 
 impl Destroyed {
     /// A component of a destroyed entity: `destroyed.get::<&Body>(entity)`.
     pub fn get<'a, T: hecs::ComponentRefShared<'a>>(&'a self, entity: Entity) -> Option<T::Ref> {
-        WorldView(&self.graveyard).get::<T>(self.grave(entity)?).ok()
+        WorldView(&self.graveyard).get::<T>(self.remains(entity)?).ok()
     }
 
     /// Whether the entity is here.
     pub fn contains(&self, entity: Entity) -> bool {
-        self.grave(entity).is_some()
+        self.remains(entity).is_some()
     }
 
     /// The entities, in the order that they were destroyed.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
-        self.graves[self.visible_from..].iter().map(|(entity, _)| *entity)
+        self.graves[self.visible_from..].iter().map(|grave| grave.entity)
     }
 
     /// How many await disposal.
@@ -56,12 +67,16 @@ impl Destroyed {
         self.len() == 0
     }
 
-    fn grave(&self, entity: Entity) -> Option<Entity> {
+    pub(crate) fn components(&self, entity: Entity) -> Option<EntityRef<'_>> {
+        self.graveyard.entity(self.remains(entity)?).ok()
+    }
+
+    fn remains(&self, entity: Entity) -> Option<Entity> {
         let latest = *self.latest.get(entity.id() as usize)? as usize;
         let visible = self.graves.get(self.visible_from..=latest)?;
         // An id can die more than once in a frame; only then does this look past the last grave.
-        let reused = visible.last()?.0.id() == entity.id();
-        reused.then(|| visible.iter().rfind(|(dead, _)| *dead == entity))?.map(|(_, grave)| *grave)
+        let reused = visible.last()?.entity.id() == entity.id();
+        reused.then(|| visible.iter().rfind(|grave| grave.entity == entity))?.map(|grave| grave.remains)
     }
 
     /// Moves an entity out of `world`, which frees its id at once.
@@ -72,23 +87,27 @@ impl Destroyed {
             self.latest.resize(id + 1, u32::MAX);
         }
         self.latest[id] = self.graves.len() as u32;
-        self.graves.push((entity, self.graveyard.spawn(components)));
+        let remains = self.graveyard.spawn(components);
+        self.graves.push(Grave { entity, remains, step: self.step });
     }
 
     pub(crate) fn nth(&self, index: usize) -> Option<Entity> {
-        self.graves.get(self.visible_from + index).map(|(entity, _)| *entity)
+        self.graves.get(self.visible_from + index).map(|grave| grave.entity)
     }
 
     /// Those that a restore has brought back were never destroyed, so no dispose hook may see them.
     pub(crate) fn forget_revived(&mut self, world: &World) {
-        self.graves
-            .retain(|(entity, grave)| !world.contains(*entity) || self.graveyard.despawn(*grave).is_err());
-        for (index, (entity, _)) in self.graves.iter().enumerate() {
-            self.latest[entity.id() as usize] = index as u32;
+        for revived in self.graves.extract_if(.., |grave| world.contains(grave.entity)) {
+            self.graveyard.despawn(revived.remains).expect("each grave has its remains");
+        }
+        for (index, grave) in self.graves.iter().enumerate() {
+            self.latest[grave.entity.id() as usize] = index as u32;
         }
     }
 
-    pub(crate) fn hide_earlier(&mut self) {
+    /// Hides the dead of earlier steps.
+    pub(crate) fn begin_step(&mut self, step: u64) {
+        self.step = step;
         self.visible_from = self.graves.len();
     }
 
@@ -96,13 +115,14 @@ impl Destroyed {
         self.visible_from = 0;
     }
 
-    pub(crate) fn dispose(&mut self, mut hook: impl FnMut(Entity, EntityRef<'_>)) {
+    /// Shows `hook` each, with the step of its death, and lets them go.
+    pub(crate) fn dispose(&mut self, mut hook: impl FnMut(u64, Entity, EntityRef<'_>)) {
         if self.graves.is_empty() {
             return;
         }
-        for (entity, grave) in self.graves.drain(..) {
-            if let Ok(components) = self.graveyard.entity(grave) {
-                hook(entity, components);
+        for grave in self.graves.drain(..) {
+            if let Ok(components) = self.graveyard.entity(grave.remains) {
+                hook(grave.step, grave.entity, components);
             }
         }
         self.graveyard.clear();

@@ -114,7 +114,9 @@ impl Events {
     }
 
     pub(crate) fn open_in_frame(&mut self, window: Range<Stamp>, paused: bool, reads_paused: bool) {
-        (self.window, self.paused, self.reads_paused) = (window, paused, reads_paused);
+        self.window = window;
+        self.paused = paused;
+        self.reads_paused = reads_paused;
     }
 
     pub(crate) fn prune(&mut self, before: Stamp, paused_before: Stamp) {

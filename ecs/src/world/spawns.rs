@@ -3,7 +3,10 @@
 //! hecs's own buffer takes each bundle apart, and sorts and hashes its component types to put it back together.
 //! A list of one type goes into its archetype as a batch.
 
-use std::{any::Any, collections::VecDeque};
+use std::{
+    any::{Any, TypeId, type_name},
+    collections::VecDeque,
+};
 
 use hecs::{Bundle, Component, World};
 
@@ -17,11 +20,16 @@ pub(crate) struct Spawns {
 
 trait Queue: Any + Send + Sync {
     fn spawn(&mut self, count: usize, world: &mut World);
+    fn name_if_it_holds(&self, component: TypeId) -> Option<&'static str>;
 }
 
 impl<B: Bundle + Component> Queue for VecDeque<B> {
     fn spawn(&mut self, count: usize, world: &mut World) {
         world.spawn_batch(self.drain(..count)).for_each(drop);
+    }
+
+    fn name_if_it_holds(&self, component: TypeId) -> Option<&'static str> {
+        B::with_static_ids(|ids| ids.contains(&component)).then(type_name::<B>)
     }
 }
 
@@ -40,6 +48,11 @@ impl Spawns {
         }
         let queue: &mut dyn Any = &mut *self.queues[self.runs[self.runs.len() - 1].0];
         queue.downcast_mut::<VecDeque<B>>().expect("the run's queue holds this type").push_back(bundle);
+    }
+
+    /// The type name of a bundle that has been spawned with this component.
+    pub(crate) fn bundle_with(&self, component: TypeId) -> Option<&'static str> {
+        self.queues.iter().find_map(|queue| queue.name_if_it_holds(component))
     }
 
     pub(crate) fn run_on(&mut self, world: &mut World) {

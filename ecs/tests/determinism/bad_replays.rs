@@ -18,7 +18,7 @@ fn payloads(file: &[u8]) -> Vec<Vec<u8>> {
 
 /// Frames payloads as the manual says, so that what is in them gets past the hashes.
 fn framed(payloads: &[Vec<u8>]) -> Vec<u8> {
-    let (mut file, mut hash) = (b"QDREPLAY\x01\x00".to_vec(), 0);
+    let (mut file, mut hash) = (b"QDREPLAY\x02\x00".to_vec(), 0);
     for payload in payloads {
         let length = payload.len() as u32;
         hash = xxh3_64_with_seed(payload, u64::from(hash)) as u32;
@@ -59,7 +59,7 @@ fn what_is_no_replay_is_refused_with_the_cause() {
     for (bytes, cause) in [
         (Vec::new(), "empty"),
         (b"{\"levels\": []}".to_vec(), "not a Quadrille replay"),
-        (with_version(2), "format version 2, which is newer"),
+        (with_version(3), "format version 3, which is newer"),
         (with_version(0), "damaged"),
         ([&good[..], b"more"].concat(), "more follows the end"),
         ([&good[..], &vec![0; Replay::MAX_BYTES]].concat(), "over the limit of 32 MiB"),

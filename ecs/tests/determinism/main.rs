@@ -2,6 +2,7 @@
 
 mod bad_replays;
 mod checks;
+mod disposal;
 mod effects;
 #[cfg(feature = "netplay")]
 mod netplay;

@@ -82,7 +82,8 @@ fn a_peer_that_never_comes_gives_a_message() {
 #[test]
 fn a_peer_that_leaves_gives_a_message() {
     let mut runners = connect([brawl(1), brawl(1)], Duration::from_secs(1));
-    run_until(&mut runners, |game| game.tick_count() > 30);
+    // On a machine that stalls for a second, it has left already.
+    run_until(&mut runners, |game| game.tick_count() > 30 || game.is_finished());
     run_until(&mut runners[..1], Game::is_finished);
     assert_says(outcome(&runners[0]), "has left");
 }
@@ -92,7 +93,7 @@ fn a_peer_with_another_seed_or_a_bug_is_told_apart() {
     let mut buggy = brawl(1);
     buggy.on_fixed(|tick| tick.resources.get_mut::<Tally>().0 ^= u64::from(tick.number() == 40));
     for (other, cause) in [(brawl(2), "another game, level, seed"), (buggy, "since tick 40")] {
-        let mut runners = connect([brawl(1), other], Duration::from_secs(2));
+        let mut runners = connect([brawl(1), other], PATIENT);
         run_until(&mut runners, Game::is_finished);
         let messages = runners.each_ref().map(|runner| outcome(runner).unwrap_err().to_string());
         assert!(messages.iter().all(|message| message.contains(cause)), "{messages:?}");
@@ -114,4 +115,73 @@ fn bad_settings_are_refused_with_the_cause() {
         assert_says(brawl(0).connect(netplay), cause);
     }
     assert_says(brawl(0).insert_resource(1_u8).connect(end().local(0).remote(1, peer)), "not registered");
+}
+
+#[test]
+fn when_two_of_three_peers_cannot_reach_each_other_all_three_end_with_the_cause() {
+    let [hub, left, right, nowhere] = [(); 4].map(|()| end());
+    let [at_hub, at_left, at_right, lost] = [&hub, &left, &right, &nowhere].map(Netplay::address);
+    let ends = [
+        hub.local(0).remote(1, at_left).remote(2, at_right).timeouts(PATIENT, PATIENT),
+        left.local(1).remote(0, at_hub).remote(2, lost).timeouts(SOON, PATIENT),
+        right.local(2).remote(0, at_hub).remote(1, lost).timeouts(SOON, PATIENT),
+    ];
+    let mut runners = ends.map(|end| {
+        let mut game = brawl(1);
+        game.connect(end).unwrap();
+        Runner::new(game)
+    });
+    run_until(&mut runners, Game::is_finished);
+    assert_says(outcome(&runners[0]), "gave up, saying: the peer at");
+    runners.iter().for_each(|runner| assert_says(outcome(runner), "never answered"));
+}
+
+#[test]
+fn peers_with_different_lists_of_players_both_end_with_the_cause() {
+    type Listing = fn(Netplay, SocketAddr) -> Netplay;
+    let wrong_lists: [(Listing, &str); 2] = [
+        (|end, peer| end.remote(0, peer).local(1).local(2), "has players [1, 2] of 3"),
+        (|end, peer| end.local(0).remote(1, peer), "has players [0] of 2"),
+    ];
+    for (list, cause) in wrong_lists {
+        let [first, second] = [end(), end()];
+        let [at_first, at_second] = [&first, &second].map(Netplay::address);
+        let mut runners = [first.local(0).remote(1, at_second), list(second, at_first)].map(|end| {
+            let mut game = brawl(1);
+            game.connect(end.timeouts(PATIENT, PATIENT)).unwrap();
+            Runner::new(game)
+        });
+        run_until(&mut runners, Game::is_finished);
+        assert_says(
+            outcome(&runners[0]),
+            &format!("{cause}, and this game has it down for players [1] of 2"),
+        );
+        assert_says(outcome(&runners[1]), "has it down for");
+    }
+}
+
+#[test]
+fn a_peer_that_stops_alone_ends_well_and_the_other_is_told() {
+    let mut early = brawl(1);
+    early.stop_after(40);
+    let mut runners = connect([early, brawl(1)], PATIENT);
+    run_until(&mut runners, Game::is_finished);
+    outcome(&runners[0]).unwrap();
+    assert_eq!(runners[0].game().tick_count(), 40);
+    assert_says(outcome(&runners[1]), "has stopped after 40 ticks");
+}
+
+#[test]
+fn a_request_is_dropped_with_an_event_and_a_count() {
+    let mut game = brawl(1);
+    game.insert_cosmetic(Vec::<String>::new());
+    game.on_frame(|frame| {
+        let names = frame.events.read::<RequestDropped>().map(|dropped| dropped.name);
+        frame.cosmetics.get_mut::<Vec<String>>().extend(names);
+    });
+    let [mut runner, _peer] = connect([game, brawl(1)], PATIENT);
+    runner.game_mut().request(Gift(1));
+    runner.run_for(0.01);
+    assert_eq!(*runner.game().cosmetics().get::<Vec<String>>(), ["gift"]);
+    assert_eq!(runner.game().timeline().netplay().unwrap().dropped_requests, 1);
 }

@@ -110,3 +110,19 @@ fn a_request_that_the_game_no_longer_knows_is_named() {
     drop(game);
     assert_says(playing(&file, |_| {}).play_to_end(), "request \"cheat\"");
 }
+
+#[test]
+fn seeking_to_the_end_takes_the_requests_after_the_last_tick() {
+    let mut game = played_brawl();
+    let file = Memory::recording(&mut game);
+    run(&mut game, 30);
+    game.request(Gift(1));
+    game.finish_recording().unwrap();
+    let mut again = playing(&file, |_| {});
+    again.play_to_end().unwrap();
+    for start in [0, 29, 30] {
+        again.seek(start);
+        again.seek(30);
+        assert_eq!((again.checksum(), again.is_finished()), (game.checksum(), true), "from {start}");
+    }
+}

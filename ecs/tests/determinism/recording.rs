@@ -87,7 +87,8 @@ fn a_pause_writes_what_is_pending_and_a_drop_ends_the_recording() {
 fn a_recording_that_fails_to_start_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("best run.replay");
-    fs::write(&path, "precious").unwrap();
+    let precious = recorded(10).0.bytes();
+    fs::write(&path, &precious).unwrap();
     assert_says(Game::new(()).insert_resource(1_u8).record(&path, ""), "not registered");
     assert_says(brawl(0).record(&path, &"x".repeat(Replay::MAX_BYTES)), "over the limit");
     assert_says(brawl(0).record(folder.path(), ""), "cannot record to");
@@ -95,10 +96,36 @@ fn a_recording_that_fails_to_start_leaves_the_old_file() {
     let mut busy = brawl(0);
     Memory::recording(&mut busy);
     assert_says(busy.record(&path, ""), "already recording");
-    assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
+    assert_eq!(fs::read(&path).unwrap(), precious);
     brawl(0).record(&path, "new").unwrap();
     assert_eq!(Replay::open(&path).unwrap().setup(), "new");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_is_no_replay_is_never_recorded_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.txt");
+    for text in ["#..@..#\n#######", "Q"] {
+        fs::write(&path, text).unwrap();
+        assert_says(brawl(0).record(&path, ""), "level.txt is not a replay");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+    fs::write(&path, "").unwrap();
+    brawl(0).record(&path, "").unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replay_that_is_recorded_over_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.replay");
+    brawl(0).record(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o604)).unwrap();
+    brawl(0).record(&path, "new").unwrap();
+    assert_eq!(Replay::open(&path).unwrap().setup(), "new");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o604);
 }
 
 #[test]
@@ -151,6 +178,55 @@ fn a_restore_to_a_checkpoint_is_recorded_and_one_to_an_undone_future_is_not() {
     game.restore(&undone).unwrap();
     assert_says(game.finish_recording(), "not from its own past");
     assert_eq!(played_back(file.replay()).checksum(), checksum);
+}
+
+#[test]
+fn a_checkpoint_that_a_rewind_has_passed_is_recorded_until_the_game_plays_on_and_then_the_error_says_why() {
+    let mut game = played_brawl();
+    game.keep_history(10.0, 1 << 26);
+    let file = Memory::recording(&mut game);
+    run(&mut game, 100);
+    let checkpoint = game.snapshot().unwrap();
+    run(&mut game, 20);
+    game.seek(50);
+    game.restore(&checkpoint).unwrap();
+    assert!(game.timeline().is_recording());
+
+    let mut game_that_played_on = played_brawl();
+    game_that_played_on.keep_history(10.0, 1 << 26);
+    Memory::recording(&mut game_that_played_on);
+    run(&mut game_that_played_on, 100);
+    let passed = game_that_played_on.snapshot().unwrap();
+    game_that_played_on.seek(50);
+    run(&mut game_that_played_on, 1);
+    game_that_played_on.restore(&passed).unwrap();
+    assert_says(game_that_played_on.finish_recording(), "the game went back past it and played on");
+
+    let checksum = run(&mut game, 10).pop();
+    game.finish_recording().unwrap();
+    assert_eq!(played_back(file.replay()).checksum().ok(), checksum);
+}
+
+#[test]
+fn a_version_1_file_that_meets_a_corrected_fault_says_so_and_plays_unchecked() {
+    let replay = Replay::from_bytes(include_bytes!("brawl-v1.replay")).unwrap();
+    assert!(replay.is_from_earlier_release() && !recorded(1).0.replay().is_from_earlier_release());
+    let corrected = || {
+        let mut game = brawl(1);
+        game.on_fixed(|tick| tick.resources.get_mut::<Tally>().0 ^= u64::from(tick.number() == 70));
+        game
+    };
+    let mut game = corrected();
+    game.play(replay.clone()).unwrap();
+    assert_says(game.play_to_end(), "in tick 70. An earlier release of Quadrille recorded it");
+
+    let mut game = corrected();
+    game.insert_resource(Tally(5));
+    assert_says(game.play(replay.clone()), "An earlier release");
+    game.play(replay.clone().unchecked()).unwrap();
+    game.play_to_end().unwrap();
+    assert_eq!(game.tick_count(), 200);
+    assert_says(brawl(2).play(replay.unchecked()), "another seed");
 }
 
 /// Every release must play this file, so it is never made again.

@@ -87,3 +87,36 @@ fn a_game_that_asks_for_none_keeps_none() {
     run(&mut game, 50);
     assert_eq!((game.seek(10), game.timeline().history_bytes()), (50, 0));
 }
+
+#[test]
+fn rewinding_comes_back_after_a_crowded_moment() {
+    let mut game = Game::new(());
+    game.keep_history(10.0, 1 << 16);
+    game.on_fixed(|tick| {
+        if tick.number() == 10 {
+            (0..6000).for_each(|_| tick.commands.spawn((TimeToLive::new(0.5), Cooldowns::default())));
+        }
+    });
+    run(&mut game, 20);
+    assert!(game.timeline().history_problem().unwrap().contains("of a budget of 65536"));
+    let checksums = run(&mut game, 100);
+    assert_eq!(game.timeline().history_problem(), None);
+    assert_eq!((game.seek(110), game.checksum()), (110, Ok(checksums[89])));
+}
+
+/// Adding them all up in each tick would take minutes.
+#[test]
+fn a_quarter_of_a_million_requests_fit_in_the_history() {
+    let mut game = Game::builder().rate(TickRate::new(1000).unwrap()).build(());
+    game.register::<u32>().on_request("set", |tick, value: u32| tick.resources.insert(value));
+    game.keep_history(1000.0, 1 << 26);
+    for value in 0..250_000_u32 {
+        game.request(value);
+        game.tick();
+    }
+    assert!(game.timeline().history_bytes() > 250_000 * 56);
+    assert_eq!(game.seek(1000), 1000);
+    assert_eq!(*game.resources().get::<u32>(), 999);
+    game.tick();
+    assert!(game.timeline().history_bytes() < 2000 * 56 + 10_000);
+}

@@ -116,3 +116,73 @@ fn a_failed_restore_leaves_the_game_as_it_was() {
         assert_eq!(game.checksum().ok(), checksum);
     }
 }
+
+#[test]
+fn a_snapshot_of_other_levels_is_refused_though_the_ids_are_alike() {
+    let [mut cave, mut tower] = [1, 2].map(|fingerprint| {
+        let mut game = Game::new(());
+        game.set_level_fingerprint(fingerprint);
+        game
+    });
+    let saved = cave.snapshot().unwrap();
+    assert_says(tower.restore(&saved), "it has other levels");
+    assert_says(tower.roll_back(&saved), "it has other levels");
+    cave.restore(&saved).unwrap();
+}
+
+#[test]
+fn the_two_zeros_hash_alike_and_so_do_all_nans() {
+    let checksum = |single: f32, double: f64| {
+        let mut game = Game::new(());
+        game.register::<f32>().register::<Vec<Option<f64>>>();
+        game.spawn((single,));
+        game.insert_resource(vec![Some(double)]);
+        game.checksum().unwrap()
+    };
+    assert_eq!(checksum(-0.0, -0.0), checksum(0.0, 0.0));
+    let odd_nans = checksum(f32::from_bits(0xffc0_0001), f64::from_bits(0xfff0_0000_0000_0007));
+    assert_eq!(odd_nans, checksum(f32::NAN, f64::NAN));
+    let tiny = f32::from_bits(1);
+    let others =
+        [0.0, tiny, -tiny, f32::INFINITY, f32::NEG_INFINITY, f32::NAN].map(|single| checksum(single, 0.0));
+    assert_eq!(std::collections::HashSet::from(others).len(), others.len());
+}
+
+#[test]
+fn a_restore_never_gives_an_entity_the_cosmetics_of_another_that_had_its_handle() {
+    let mut game = brawl(0);
+    game.register_cosmetic::<Tint>();
+    let start = game.snapshot().unwrap();
+    let coin = game.spawn((Spot(0), Tint(1)));
+    let with_coin = game.snapshot().unwrap();
+    game.restore(&start).unwrap();
+    assert_eq!(game.spawn((Spot(9), Tint(2))), coin);
+    game.restore(&with_coin).unwrap();
+    assert_eq!(*game.world().get::<&Tint>(coin).unwrap(), Tint(1));
+
+    let mut other = brawl(0);
+    other.register_cosmetic::<Tint>().spawn((Tint(3),));
+    other.restore(&with_coin).unwrap();
+    assert_eq!(*other.world().get::<&Tint>(coin).unwrap(), Tint(1));
+}
+
+#[test]
+fn an_unregistered_component_is_named_and_naming_it_changes_nothing() {
+    let summon = |registered: bool| {
+        let mut game = brawl(0);
+        if registered {
+            game.register::<Stranger>();
+        }
+        game.on_fixed(|tick| {
+            let [_, gone, _] = [0, 1, 2].map(|spot| tick.world.spawn((Spot(spot), Stranger)));
+            tick.world.despawn(gone).unwrap();
+            tick.commands.spawn((Stranger, Spot(3)));
+        });
+        game.tick();
+        game
+    };
+    let mut game = summon(false);
+    let name = if cfg!(debug_assertions) { "`Stranger`" } else { "one is in `(Stranger, Spot)`" };
+    assert_says(game.snapshot(), &format!("not registered: {name}. Its"));
+    assert_eq!(game.register::<Stranger>().checksum().unwrap(), summon(true).checksum().unwrap());
+}

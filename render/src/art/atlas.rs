@@ -102,7 +102,7 @@ impl Clip {
 }
 
 /// Where a clip stands at some moment.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Place {
     pub(crate) frame: u16,
     /// How many times it has been played through.

@@ -1,7 +1,7 @@
 use std::{f32::consts::TAU, ops::Range};
 
 use glam::Vec2;
-use quadrille_ecs::{Cosmetic, Frame, Name, Rng, math};
+use quadrille_ecs::{Cosmetic, Frame, Name, Rng, TimeJumped, math};
 use quadrille_physics::Position;
 
 use crate::{Rgba, art::effects::MAX_SECONDS};
@@ -161,6 +161,13 @@ impl Particles {
                 look,
             });
         }
+    }
+}
+
+/// Those in the air belong to the moment that was left.
+pub(crate) fn clear_after_jump(frame: &mut Frame<'_>) {
+    if frame.events.read::<TimeJumped>().next().is_some() {
+        frame.cosmetics.get_mut::<Particles>().clear();
     }
 }
 

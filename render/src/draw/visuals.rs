@@ -26,13 +26,14 @@ impl Plugin for Visuals {
             .insert_cosmetic(Smoother::default());
         game.insert_cosmetic(GameCamera::default()).insert_cosmetic(Particles::default());
         game.insert_cosmetic(Devices::default());
-        game.register_cosmetic::<Sprite>().register_cosmetic::<Animation>().register_cosmetic::<Effects>();
+        game.register_look::<Sprite>().register_look::<Animation>().register_look::<Effects>();
         game.register_cosmetic::<LastFrame>().register_cosmetic::<Jolt>().register_cosmetic::<Burst>();
         // Before the ticks, so that an effect that one starts is drawn at full strength.
-        game.on_pre(effects::fade_effects).in_stage(Stage::Early);
-        game.on_frame(animation::animate).in_stage(Stage::Late);
-        game.register_cosmetic::<SpriteTween>();
-        game.on_frame(tween::tween_sprites).in_stage(Stage::Late).always();
+        game.on_pre(effects::fade_effects).in_stage(Stage::Early).in_seeks();
+        game.on_frame(animation::animate).in_stage(Stage::Late).in_seeks();
+        game.register_look::<SpriteTween>();
+        game.on_frame(tween::tween_sprites).in_stage(Stage::Late).always().in_seeks();
+        game.on_frame(particles::clear_after_jump).in_stage(Stage::Early).always();
         game.on_frame(particles::run_particles).in_stage(Stage::Last);
         game.on_post(camera::move_camera).in_stage(Stage::Physics).always();
         game.on_final(smoothing::remember_positions).in_stage(Stage::Last);

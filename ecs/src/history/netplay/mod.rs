@@ -1,5 +1,6 @@
 //! Rollback play over UDP. ggrs does the talking; this gives it the game's snapshots and ticks.
 
+mod peers;
 mod session;
 mod socket;
 
@@ -12,9 +13,9 @@ use std::{
 
 pub(crate) use session::Session;
 
-use crate::{Game, SnapshotError, Timeline};
+use crate::SnapshotError;
 
-/// Who plays where in a game over the network. Every peer builds the same game and calls [`Game::connect`].
+/// Who plays where in a game over the network. Every peer builds the same game and calls [`connect`](crate::Game::connect).
 ///
 /// ```
 /// # use quadrille_ecs::*;
@@ -103,9 +104,11 @@ pub struct NetplayStatus {
     pub interrupted: bool,
     /// How often a guess was wrong, and the game went back.
     pub rollbacks: u64,
+    /// How many requests were not applied, as the peers would not have got them.
+    pub dropped_requests: u64,
     /// The longest round trip to a peer.
     pub ping: Duration,
-    /// Why it ended early. The game is then [finished](Game::is_finished).
+    /// Why it ended early. The game is then [finished](crate::Game::is_finished).
     pub error: Option<NetplayError>,
 }
 
@@ -143,33 +146,36 @@ pub enum NetplayError {
         /// The first tick whose checksums were seen to differ. Those of earlier ones may have been lost on the way.
         tick: u64,
     },
+    /// A peer that was given another list of players.
+    #[error("the peer at {peer} has {theirs}, and this game has it down for {expected}")]
+    #[non_exhaustive]
+    OtherPlayers {
+        /// Where.
+        peer: SocketAddr,
+        /// What it says that it plays, and of how many.
+        theirs: String,
+        /// The same by this game's list.
+        expected: String,
+    },
+    /// A peer that was told to [stop](crate::Game::stop_after) earlier than this game, and has.
+    #[error("the peer at {peer} has stopped after {tick} ticks")]
+    #[non_exhaustive]
+    Stopped {
+        /// Where.
+        peer: SocketAddr,
+        /// The count of ticks that it ran.
+        tick: u64,
+    },
+    /// A peer that ended with an error of its own, such as not reaching a third.
+    #[error("the peer at {peer} gave up, saying: {cause}")]
+    #[non_exhaustive]
+    PeerFailed {
+        /// Where.
+        peer: SocketAddr,
+        /// Its message.
+        cause: String,
+    },
     /// The game could not be saved or hashed.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
-}
-
-impl Game {
-    /// Plays the game with peers. Ticks wait until all have answered; from then on the remote players' inputs are
-    /// guessed, and a wrong guess rolls the game back. Requests are dropped, as the peers would not get them.
-    ///
-    /// With [`stop_after`](Self::stop_after), the game finishes only when every input up to there is certain. To record
-    /// it, call [`record`](Self::record) before its first frame.
-    ///
-    /// # Errors
-    /// If the players are not numbered from 0 with none missing, none is local, or a type is not registered.
-    pub fn connect(&mut self, netplay: Netplay) -> Result<(), NetplayError> {
-        if let Some(doing) = self.timeline.driver() {
-            return Err(NetplayError::Setup(format!("the game is already {doing}")));
-        }
-        self.timeline.session = Some(Box::new(Session::start(self, netplay)?));
-        self.timeline.forget_history();
-        Ok(())
-    }
-}
-
-impl Timeline {
-    /// How the game over the network is going, if there is one.
-    pub fn netplay(&self) -> Option<&NetplayStatus> {
-        self.session.as_ref().map(|session| &session.status)
-    }
 }

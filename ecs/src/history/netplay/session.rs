@@ -6,10 +6,16 @@ use std::{
 use ggrs::{DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Netplay, NetplayError, NetplayStatus, socket::Socket};
+use super::{
+    Netplay, NetplayError, NetplayStatus,
+    peers::Peers,
+    socket::{Ending, Socket},
+};
 use crate::{
-    Game, Input, MAX_PLAYERS, Snapshot,
-    history::replay::{Header, Step},
+    Input, Inputs, MAX_PLAYERS, Snapshot,
+    history::{recording::Recording, replay::Header},
+    simulation::{Simulation, Step},
+    state::snapshot::Jump,
 };
 
 /// How many ticks may be guessed before the game waits for a peer.
@@ -48,7 +54,8 @@ impl WireInput {
 
 pub(crate) struct Session {
     ggrs: P2PSession<Types>,
-    pub(super) status: NetplayStatus,
+    peers: Peers,
+    pub(crate) status: NetplayStatus,
     unanswered: Vec<SocketAddr>,
     started: Instant,
     connect_timeout: Duration,
@@ -59,7 +66,8 @@ pub(crate) struct Session {
     settled: u64,
     /// ggrs keeps the first input that it is given for a frame, so sources are not asked again while it waits.
     has_input: bool,
-    wait: u32,
+    /// The due ticks through which it is still to give up one in every few.
+    slow_ticks: u32,
     waiting: bool,
     closed: bool,
 }
@@ -71,12 +79,12 @@ impl From<GgrsError> for NetplayError {
 }
 
 impl Session {
-    pub(super) fn start(game: &Game, mut netplay: Netplay) -> Result<Self, NetplayError> {
+    pub(crate) fn start(sim: &Simulation, mut netplay: Netplay) -> Result<Self, NetplayError> {
         netplay.players.sort();
         check(&netplay).map_err(NetplayError::Setup)?;
         let mut builder = SessionBuilder::<Types>::new()
             .with_num_players(netplay.players.len())?
-            .with_fps(game.rate().hz() as usize)?
+            .with_fps(sim.tick.rate.hz() as usize)?
             .with_max_prediction_window(MAX_PREDICTION)
             .with_input_delay(netplay.input_delay.into())
             .with_disconnect_timeout(netplay.disconnect_timeout)
@@ -84,17 +92,19 @@ impl Session {
         for (player, peer) in &netplay.players {
             builder = builder.add_player(peer.map_or(PlayerType::Local, PlayerType::Remote), *player)?;
         }
+        let socket = Socket::new(netplay.socket);
         Ok(Self {
-            identity: xxh3_64(&postcard::to_stdvec(&Header::of(game, "")?).unwrap_or_default()),
-            ggrs: builder.start_p2p_session(Socket(netplay.socket))?,
+            identity: xxh3_64(&postcard::to_stdvec(&Header::of(sim, "")?).unwrap_or_default()),
+            ggrs: builder.start_p2p_session(socket.clone())?,
+            peers: Peers::new(socket, netplay.players.iter().map(|(_, peer)| *peer).collect()),
             status: NetplayStatus::default(),
             unanswered: netplay.players.iter().filter_map(|(_, peer)| *peer).collect(),
             started: Instant::now(),
             connect_timeout: netplay.connect_timeout,
-            first_tick: game.tick_count(),
+            first_tick: sim.tick.number,
             settled: 0,
             has_input: false,
-            wait: 0,
+            slow_ticks: 0,
             waiting: true,
             closed: false,
         })
@@ -112,17 +122,38 @@ impl Session {
     /// Sends and receives. Call it every frame, so that the peers know of a game that is paused.
     pub(crate) fn poll(&mut self, last_tick: Option<u64>) {
         self.ggrs.poll_remote_clients();
+        let heard = self.peers.listen(last_tick);
         // A game that has ended still answers, for a peer that is a little behind.
-        if self.closed {
-            return;
+        if !self.closed {
+            self.handle_events(last_tick);
         }
+        match heard {
+            Err(_) if self.has_settled(last_tick, 0) => self.closed = true,
+            Err(error) if !self.closed => self.fail(error),
+            _ => {}
+        }
+        self.report(last_tick);
+    }
+
+    fn report(&mut self, last_tick: Option<u64>) {
+        let ending = match &self.status.error {
+            // These are passed on as they came, so that every peer hears of the first cause.
+            Some(NetplayError::Stopped { tick, .. }) => Some(Ending::Stopped(*tick)),
+            Some(NetplayError::PeerFailed { cause, .. }) => Some(Ending::Failed(cause.clone())),
+            Some(error) => Some(Ending::Failed(error.to_string())),
+            None => last_tick.filter(|_| self.closed).map(Ending::Stopped),
+        };
+        self.peers.report(ending);
+    }
+
+    fn handle_events(&mut self, last_tick: Option<u64>) {
         let events: Vec<_> = self.ggrs.events().collect();
         for event in events {
             match event {
                 GgrsEvent::Synchronized { addr } => self.unanswered.retain(|peer| *peer != addr),
                 GgrsEvent::NetworkInterrupted { .. } => self.status.interrupted = true,
                 GgrsEvent::NetworkResumed { .. } => self.status.interrupted = false,
-                GgrsEvent::WaitRecommendation { skip_frames } => self.wait = skip_frames * WAIT_SPACING,
+                GgrsEvent::WaitRecommendation { skip_frames } => self.slow_ticks = skip_frames * WAIT_SPACING,
                 GgrsEvent::Disconnected { .. } if self.has_settled(last_tick, 0) => self.closed = true,
                 GgrsEvent::Disconnected { addr } => self.fail(NetplayError::Left(addr)),
                 GgrsEvent::DesyncDetected { remote_checksum, addr, .. }
@@ -162,41 +193,75 @@ impl Session {
         last_tick.is_some_and(|last| self.first_tick + self.settled >= last.saturating_add(more))
     }
 
-    fn advance(&mut self, game: &mut Game) -> Result<(), NetplayError> {
-        self.poll(game.last_tick);
-        self.wait = self.wait.saturating_sub(1);
-        if self.closed || !self.status.connected || self.wait % WAIT_SPACING == 1 {
-            return Ok(());
+    /// Returns whether the game has moved on.
+    pub(crate) fn run_due_tick(
+        &mut self,
+        sim: &mut Simulation,
+        inputs: &mut Inputs,
+        recording: &mut Recording,
+        last_tick: Option<u64>,
+    ) -> bool {
+        let before = sim.tick.number;
+        self.poll(last_tick);
+        self.slow_ticks = self.slow_ticks.saturating_sub(1);
+        let gives_way = self.slow_ticks % WAIT_SPACING == 1;
+        if self.status.connected && !self.closed && !gives_way {
+            if let Err(error) = self.advance(sim, inputs, recording, last_tick) {
+                self.fail(error);
+            }
+            self.report(last_tick);
         }
-        if !std::mem::replace(&mut self.has_input, true) {
+        self.waiting = sim.tick.number == before;
+        sim.tick.number > before
+    }
+
+    fn advance(
+        &mut self,
+        sim: &mut Simulation,
+        inputs: &mut Inputs,
+        recording: &mut Recording,
+        last_tick: Option<u64>,
+    ) -> Result<(), NetplayError> {
+        if !self.has_input {
             for player in self.ggrs.local_player_handles() {
-                self.ggrs.add_local_input(player, WireInput::new(game.inputs.poll(player, &game.sim)))?;
+                self.ggrs.add_local_input(player, WireInput::new(inputs.poll(player, &sim.tick)))?;
             }
         }
-        let (frame, confirmed) = (self.ggrs.current_frame(), self.ggrs.confirmed_frame());
+        let frame = self.ggrs.current_frame();
+        let confirmed = self.ggrs.confirmed_frame();
         for request in self.ggrs.advance_frame()? {
-            self.serve(request, game)?;
+            self.serve(request, sim, recording, last_tick.unwrap_or(u64::MAX))?;
         }
         self.has_input = self.ggrs.current_frame() == frame;
         self.settled = (confirmed + 1).min(self.ggrs.current_frame()) as u64;
-        self.closed = self.has_settled(game.last_tick, CLOSING_FRAMES);
+        self.closed = self.has_settled(last_tick, CLOSING_FRAMES);
         Ok(())
     }
 
-    fn serve(&mut self, request: GgrsRequest<Types>, game: &mut Game) -> Result<(), NetplayError> {
+    fn serve(
+        &mut self,
+        request: GgrsRequest<Types>,
+        sim: &mut Simulation,
+        recording: &mut Recording,
+        last_tick: u64,
+    ) -> Result<(), NetplayError> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let checksum = u128::from(self.identity) << 64 | u128::from(game.checksum()?.0);
-                cell.save(frame, Some(game.snapshot()?), Some(checksum));
+                let checksum = u128::from(self.identity) << 64 | u128::from(sim.checksum()?.0);
+                // The closing frames run no tick, so to a peer that plays on they would look like a desync.
+                let is_tick = self.first_tick + frame as u64 <= last_tick;
+                cell.save(frame, Some(sim.snapshot_for_rollback()?), is_tick.then_some(checksum));
             }
             GgrsRequest::LoadGameState { cell, .. } => {
                 self.status.rollbacks += 1;
-                cell.data().map_or(Ok(()), |snapshot| game.load(&snapshot))?;
+                if let Some(snapshot) = cell.data() {
+                    sim.load(&snapshot, Jump::Rollback);
+                }
             }
-            GgrsRequest::AdvanceFrame { .. } if game.has_run_its_ticks() => {}
+            GgrsRequest::AdvanceFrame { .. } if sim.tick.number >= last_tick => {}
             GgrsRequest::AdvanceFrame { inputs } => {
                 let of = |player: usize| inputs.get(player).map(|(wire, _)| wire.input()).unwrap_or_default();
-                game.run_and_record(&Step::Tick(std::array::from_fn(of)));
+                recording.run_step(sim, &Step::Tick(std::array::from_fn(of)));
             }
         }
         Ok(())
@@ -204,7 +269,8 @@ impl Session {
 }
 
 fn check(netplay: &Netplay) -> Result<(), String> {
-    let (players, own) = (&netplay.players, netplay.address);
+    let players = &netplay.players;
+    let own = netplay.address;
     let numbers: Vec<_> = players.iter().map(|(player, _)| *player).collect();
     let mut peers = players.iter().filter_map(|(_, peer)| *peer);
     if numbers.len() > MAX_PLAYERS || !numbers.iter().copied().eq(0..numbers.len()) {
@@ -219,16 +285,5 @@ fn check(netplay: &Netplay) -> Result<(), String> {
         Err(format!("it listens on {own}, which only this machine can reach, but has a peer at {peer}"))
     } else {
         Ok(())
-    }
-}
-
-impl Game {
-    /// Runs the tick that is due through the session, if there is one.
-    pub(crate) fn run_network_tick(&mut self) {
-        let Some(mut session) = self.timeline.session.take() else { return };
-        let before = self.sim.number;
-        session.advance(self).unwrap_or_else(|error| session.fail(error));
-        session.waiting = self.sim.number == before;
-        self.timeline.session = Some(session);
     }
 }

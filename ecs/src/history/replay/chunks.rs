@@ -3,9 +3,11 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Replay, ReplayError};
+use crate::state::checksum::Encoding;
 
-const MAGIC: &[u8; 8] = b"QDREPLAY";
-pub(super) const VERSION: u16 = 1;
+pub(super) const MAGIC: &[u8; 8] = b"QDREPLAY";
+/// Version 2 differs from 1 only in the [`Encoding`] of its checksums.
+pub(super) const VERSION: u16 = 2;
 
 /// Each chunk's hash is seeded with the one before, so that chunks cannot go missing or change places.
 #[derive(Default)]
@@ -34,6 +36,7 @@ pub(super) struct Chunks<'a> {
     /// Where the latest chunk starts.
     offset: usize,
     chain: Chain,
+    pub(super) encoding: Encoding,
 }
 
 impl<'a> Chunks<'a> {
@@ -43,13 +46,17 @@ impl<'a> Chunks<'a> {
         }
         let (version, rest) =
             file.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).ok_or(ReplayError::Empty)?;
-        let chunks = Self { file_length: file.len(), rest, offset: MAGIC.len(), chain: Chain::default() };
-        match u16::from_le_bytes(*version) {
-            0 => Err(chunks.damaged("there is no format version 0")),
-            VERSION if file.len() > Replay::MAX_BYTES => Err(ReplayError::TooLarge),
-            VERSION => Ok(chunks),
-            newer => Err(ReplayError::Newer(newer)),
+        let offset = MAGIC.len();
+        let encoding = match u16::from_le_bytes(*version) {
+            0 => return Err(ReplayError::Damaged { offset, cause: "there is no format version 0".into() }),
+            1 => Encoding::Version1,
+            VERSION => Encoding::Version2,
+            newer => return Err(ReplayError::Newer(newer)),
+        };
+        if file.len() > Replay::MAX_BYTES {
+            return Err(ReplayError::TooLarge);
         }
+        Ok(Self { file_length: file.len(), rest, offset, chain: Chain::default(), encoding })
     }
 
     /// The next payload, or `None` where the file stops, even in the middle of a chunk.

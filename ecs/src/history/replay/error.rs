@@ -1,4 +1,4 @@
-use std::{fmt, io, sync::Arc};
+use std::{fmt, io, path::PathBuf, sync::Arc};
 
 use super::{Replay, chunks::VERSION};
 use crate::{Difference, SnapshotError};
@@ -40,7 +40,7 @@ pub enum ReplayError {
     #[error("the replay is over the limit of {} MiB", Replay::MAX_BYTES >> 20)]
     TooLarge,
     /// It was recorded with something else than this game has.
-    #[error("the replay is from another {what}: it has {recorded}, and this game has {here}")]
+    #[error("the replay is from another {what}: it has {recorded}, and this game has {here}{}", release_note(*earlier_release))]
     #[non_exhaustive]
     Mismatch {
         /// "game", "tick rate", "level", "seed" or "starting state".
@@ -49,6 +49,8 @@ pub enum ReplayError {
         recorded: String,
         /// What this game has.
         here: String,
+        /// Whether the cause may be that an earlier release of the engine recorded it.
+        earlier_release: bool,
     },
     /// The name of a recorded request that this game has no handler for, or whose type has changed.
     #[error("the replay holds a request \"{0}\" that this game does not understand")]
@@ -62,6 +64,9 @@ pub enum ReplayError {
     /// What changed the game in a way that no replay can hold. The recording ends just before it.
     #[error("the recording ended early, as a replay cannot hold {0}")]
     Unrecordable(&'static str),
+    /// The file that a recording would have replaced.
+    #[error("{} is not a replay, so it is not recorded over: choose another name, or remove it", .0.display())]
+    WouldReplace(PathBuf),
     /// The game could not be saved or hashed.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
@@ -83,14 +88,25 @@ pub struct Desync {
     pub earliest: u64,
     /// The entity and the component, where both states were at hand.
     pub difference: Option<Box<Difference>>,
+    /// Whether one run is a replay that an earlier release of the engine recorded.
+    pub earlier_release: bool,
 }
 
 impl fmt::Display for Desync {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.earliest < self.tick {
-            true => write!(f, "they first differ in one of ticks {} to {}", self.earliest, self.tick)?,
-            false => write!(f, "they first differ in tick {}", self.tick)?,
+        if self.earliest < self.tick {
+            write!(f, "they first differ in one of ticks {} to {}", self.earliest, self.tick)?;
+        } else {
+            write!(f, "they first differ in tick {}", self.tick)?;
         }
-        self.difference.iter().try_for_each(|difference| write!(f, ", at {difference}"))
+        if let Some(difference) = &self.difference {
+            write!(f, ", at {difference}")?;
+        }
+        f.write_str(release_note(self.earlier_release))
     }
+}
+
+fn release_note(earlier_release: bool) -> &'static str {
+    let note = ". An earlier release of Quadrille recorded it, and may have had a fault there. It can be played unchecked";
+    if earlier_release { note } else { "" }
 }

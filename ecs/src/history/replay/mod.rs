@@ -11,10 +11,10 @@ use std::{fmt, fs::File, io::Read, ops::Range, path::Path, sync::Arc};
 
 pub use error::{Desync, ReplayError};
 pub(crate) use record::Header;
-pub(crate) use recorder::{Recorder, Take};
-pub(crate) use tape::{Step, Tape};
+pub(crate) use recorder::Recorder;
+pub(crate) use tape::Tape;
 
-use crate::TickRate;
+use crate::{TickRate, simulation::Simulation, state::checksum::Encoding};
 
 /// A recorded game: how it began, and every input and request since. Cloning one is cheap.
 ///
@@ -39,10 +39,13 @@ use crate::TickRate;
 /// ```
 #[derive(Clone)]
 pub struct Replay {
-    pub(crate) header: Header,
+    header: Header,
     pub(crate) tape: Arc<Tape>,
     rate: TickRate,
     cut_short: bool,
+    /// Of its checksums.
+    pub(crate) encoding: Encoding,
+    pub(crate) is_checked: bool,
 }
 
 impl Replay {
@@ -54,7 +57,8 @@ impl Replay {
     /// # Errors
     /// If it cannot be read, or as for [`from_bytes`](Self::from_bytes).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(Self::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|cause| ReplayError::io(format!("read {}", path.display()), cause))?;
@@ -97,6 +101,23 @@ impl Replay {
     /// Whether it stops before the end of its recording, because the game crashed or the file was cut.
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
+    }
+
+    /// Whether it has an older format. It plays as it did, unless it meets a fault that has been corrected since.
+    pub fn is_from_earlier_release(&self) -> bool {
+        self.encoding != Encoding::CURRENT
+    }
+
+    /// Makes it play to its end whatever its checksums say. From where they differ, it shows another game than the one
+    /// that was recorded.
+    #[must_use]
+    pub fn unchecked(self) -> Self {
+        Self { is_checked: false, ..self }
+    }
+
+    /// Refuses a game that does not start as the recorded one did.
+    pub(crate) fn admit(&self, sim: &Simulation) -> Result<(), ReplayError> {
+        self.header.admit(sim, self.is_checked.then_some(self.encoding))
     }
 }
 

@@ -8,14 +8,22 @@ pub(super) fn read(file: &[u8]) -> Result<Replay, ReplayError> {
     let header = chunks.next()?.ok_or(ReplayError::Empty)?;
     let header: Header = postcard::from_bytes(header).map_err(|cause| chunks.damaged(cause))?;
     let rate = TickRate::new(header.hz).map_err(|cause| chunks.damaged(cause))?;
-    let (mut tape, mut ended) = (Tape::default(), false);
+    let mut tape = Tape::default();
+    let mut ended = false;
     while !ended && let Some(payload) = chunks.next()? {
         ended = read_chunk(payload, rate, &mut tape).map_err(|cause| chunks.damaged(cause))?;
     }
     if ended && !chunks.is_done() {
         return Err(chunks.damaged("more follows the end of the recording"));
     }
-    Ok(Replay { header, tape: Arc::new(tape), rate, cut_short: !ended })
+    Ok(Replay {
+        header,
+        tape: Arc::new(tape),
+        rate,
+        cut_short: !ended,
+        encoding: chunks.encoding,
+        is_checked: true,
+    })
 }
 
 /// Returns whether the recording ends here.

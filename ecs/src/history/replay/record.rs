@@ -4,7 +4,14 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::ReplayError;
-use crate::{Checksum, Game, Input, SnapshotError, game::requests::EncodedRequest};
+use crate::{
+    Checksum, Input, SnapshotError,
+    simulation::{Simulation, requests::EncodedRequest},
+    state::checksum::Encoding,
+};
+
+const LEVEL: &str = "level";
+const STARTING_STATE: &str = "starting state";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -18,23 +25,37 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub(crate) fn of(game: &Game, setup: &str) -> Result<Self, SnapshotError> {
+    pub(crate) fn of(sim: &Simulation, setup: &str) -> Result<Self, SnapshotError> {
         Ok(Self {
-            game_id: game.id.clone(),
-            hz: game.rate().hz(),
-            seed: game.seed,
-            level_fingerprint: game.level_fingerprint,
-            first_tick: game.tick_count(),
-            first_checksum: game.checksum()?,
+            game_id: sim.identity.id.clone(),
+            hz: sim.tick.rate.hz(),
+            seed: sim.identity.seed,
+            level_fingerprint: sim.identity.level_fingerprint,
+            first_tick: sim.tick.number,
+            first_checksum: sim.checksum()?,
             setup: setup.into(),
         })
     }
 
-    /// Refuses a game that starts otherwise, naming the most telling difference.
-    pub(crate) fn admit(&self, game: &Game) -> Result<(), ReplayError> {
-        let mut pairs = self.facts().into_iter().zip(Self::of(game, "")?.facts());
+    /// Refuses a game that starts otherwise, naming the most telling difference. With no encoding to check by, it does
+    /// not look at the hashes.
+    pub(super) fn admit(&self, sim: &Simulation, checked_by: Option<Encoding>) -> Result<(), ReplayError> {
+        let mut here = Self::of(sim, "")?;
+        match checked_by {
+            Some(encoding) => here.first_checksum = sim.checksum_in(encoding)?,
+            None => {
+                here.first_checksum = self.first_checksum;
+                here.level_fingerprint = self.level_fingerprint;
+            }
+        }
+        let earlier_release = checked_by.is_some_and(|encoding| encoding != Encoding::CURRENT);
+        let mut pairs = self.facts().into_iter().zip(here.facts());
         match pairs.find(|(recorded, here)| recorded != here) {
-            Some(((what, recorded), (_, here))) => Err(ReplayError::Mismatch { what, recorded, here }),
+            Some(((what, recorded), (_, here))) => {
+                // Only a hash can differ because the engine does.
+                let earlier_release = earlier_release && [LEVEL, STARTING_STATE].contains(&what);
+                Err(ReplayError::Mismatch { what, recorded, here, earlier_release })
+            }
             None => Ok(()),
         }
     }
@@ -43,9 +64,9 @@ impl Header {
         [
             ("game", format!("the id {:?}", self.game_id)),
             ("tick rate", format!("{} Hz", self.hz)),
-            ("level", format!("the fingerprint {:016x}", self.level_fingerprint)),
+            (LEVEL, format!("the fingerprint {:016x}", self.level_fingerprint)),
             ("seed", self.seed.to_string()),
-            ("starting state", format!("the checksum {} at tick {}", self.first_checksum, self.first_tick)),
+            (STARTING_STATE, format!("the checksum {} at tick {}", self.first_checksum, self.first_tick)),
         ]
     }
 }

@@ -1,28 +1,23 @@
+//! Writing a replay.
+
 use std::{
-    fs::{self, File},
-    io::{self, Write},
+    fs::File,
+    io::{self, Read, Write},
     path::Path,
-    sync::atomic::{AtomicU64, Ordering},
 };
 
-use super::{Header, Replay, ReplayError, Step, chunks::Chain, record::Record, tape::changes};
-use crate::{Checksum, Input, MAX_PLAYERS};
+use super::{
+    Header, Replay, ReplayError,
+    chunks::{Chain, MAGIC},
+    record::Record,
+    tape::changes,
+};
+use crate::{Checksum, Input, MAX_PLAYERS, simulation::Step, state::lineage::Branch};
 
 /// A digest costs a checksum, so a larger world gets fewer: their cost a tick stays that of this many entities.
 const ENTITIES_PER_DIGEST: u32 = 2048;
 /// And a faster game no more than this many a second, which keeps an hour under a megabyte.
 const DIGESTS_PER_SECOND: u32 = 60;
-
-/// Names a stretch of one recording between two rewinds, so that a snapshot can be found on its path or not.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Take(u64);
-
-impl Take {
-    fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
 
 /// Writes steps as they happen, a chunk for each second of them.
 pub(crate) struct Recorder {
@@ -34,8 +29,9 @@ pub(crate) struct Recorder {
     pending_ticks: u32,
     unchecked_ticks: u32,
     steps: u64,
-    /// The takes that lead here, each with the first count of steps that it holds.
-    takes: Vec<(u64, Take)>,
+    /// The stretches between rewinds that lead here, each with the first count of steps that it holds. By these a
+    /// snapshot is found to be on the recording's path or not.
+    branches: Vec<(u64, Branch)>,
 }
 
 impl Recorder {
@@ -52,37 +48,51 @@ impl Recorder {
             pending_ticks: 0,
             unchecked_ticks: 0,
             steps: 0,
-            takes: vec![(0, Take::new())],
+            branches: vec![(0, Branch::new())],
         })
     }
 
-    /// A file that is there already is replaced only once the new one has its header.
+    /// A replay that is there already is replaced only once the new one has its header, and nothing else ever is.
     pub(crate) fn to_file(path: &Path, header: &Header) -> Result<Self, ReplayError> {
         let refused = |cause| ReplayError::io(format!("record to {}", path.display()), cause);
-        let target = match File::options().write(true).open(path) {
+        let old = match File::options().write(true).open(path) {
             Ok(pipe) if !path.is_file() => return Self::to_writer(Box::new(pipe), header),
-            Ok(_) => path.canonicalize().map_err(refused)?,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => path.into(),
+            Ok(file) => Some(file.metadata().map_err(refused)?),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => return Err(refused(cause)),
         };
-        let draft = target.with_added_extension(format!("{}.new", std::process::id()));
-        let file = File::create_new(&draft).map_err(refused)?;
-        Self::to_writer(Box::new(file), header)
-            .and_then(|recorder| fs::rename(&draft, &target).map(|()| recorder).map_err(refused))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
+        if old.is_some() && !starts_as_a_replay(path).map_err(refused)? {
+            return Err(ReplayError::WouldReplace(path.into()));
+        }
+        // A link stays, and the file behind it is replaced.
+        let target = if old.is_some() { path.canonicalize().map_err(refused)? } else { path.into() };
+        let folder = target.parent().unwrap_or(&target);
+        // Made by hand, as tempfile's own files are for their owner alone.
+        let draft =
+            tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(refused)?;
+        let (file, draft) = draft.into_parts();
+        if let Some(old) = old {
+            file.set_permissions(old.permissions()).map_err(refused)?;
+        }
+        let recorder = Self::to_writer(Box::new(file), header)?;
+        draft.persist(&target).map_err(|failure| refused(failure.error))?;
+        Ok(recorder)
     }
 
-    /// The take that holds the state after so many steps, if the recording has come that far.
-    pub(crate) fn take_at(&self, steps: u64) -> Option<Take> {
-        self.takes.iter().rfind(|(first, _)| (*first..=self.steps).contains(&steps)).map(|(_, take)| *take)
+    /// The branch that holds the state after so many steps, if the recording has come that far.
+    pub(crate) fn branch_at(&self, steps: u64) -> Option<Branch> {
+        self.branches
+            .iter()
+            .rfind(|(first, _)| (*first..=self.steps).contains(&steps))
+            .map(|(_, branch)| *branch)
     }
 
     /// Notes a rewind, if the game now stands before the last step.
     pub(crate) fn resume_at(&mut self, steps: u64) {
         if steps < self.steps {
             self.pending.push(Record::Rewind(steps));
-            while self.takes.pop_if(|(first, _)| *first > steps).is_some() {}
-            self.takes.push((steps + 1, Take::new()));
+            while self.branches.pop_if(|(first, _)| *first > steps).is_some() {}
+            self.branches.push((steps + 1, Branch::new()));
             self.steps = steps;
         }
     }
@@ -153,6 +163,13 @@ impl Recorder {
         self.pending.push(Record::End);
         self.flush()
     }
+}
+
+/// An empty file does, as it has nothing to lose.
+fn starts_as_a_replay(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(start.is_empty() || start == MAGIC)
 }
 
 fn encode(values: &[impl serde::Serialize]) -> Vec<u8> {

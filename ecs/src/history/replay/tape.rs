@@ -1,12 +1,9 @@
 use std::collections::VecDeque;
 
-use crate::{Checksum, Input, MAX_PLAYERS, game::requests::EncodedRequest};
-
-/// One of the two things that move a game on.
-pub(crate) enum Step {
-    Tick([Input; MAX_PLAYERS]),
-    Request(EncodedRequest),
-}
+use crate::{
+    Checksum, Input, MAX_PLAYERS,
+    simulation::{Step, requests::EncodedRequest},
+};
 
 /// Steps in memory, for playback and for rewinding. Each list is in order of the step that its items come before.
 #[derive(Default)]
@@ -14,6 +11,8 @@ pub(crate) struct Tape {
     /// Only what differs from the tick before, whose inputs are in every snapshot.
     changes: VecDeque<(u64, (u8, Input))>,
     requests: VecDeque<(u64, EncodedRequest)>,
+    /// The memory that they take.
+    request_bytes: usize,
     checks: VecDeque<(u64, Check)>,
     pub(crate) end: u64,
 }
@@ -61,6 +60,7 @@ impl Tape {
     }
 
     pub(super) fn push_request(&mut self, request: EncodedRequest) {
+        self.request_bytes += bytes_of(&request);
         self.requests.push_back((self.end, request));
         self.end += 1;
     }
@@ -92,14 +92,18 @@ impl Tape {
 
     pub(crate) fn truncate(&mut self, steps: u64) {
         while self.changes.pop_back_if(|(at, _)| *at >= steps).is_some() {}
-        while self.requests.pop_back_if(|(at, _)| *at >= steps).is_some() {}
+        while let Some((_, request)) = self.requests.pop_back_if(|(at, _)| *at >= steps) {
+            self.request_bytes -= bytes_of(&request);
+        }
         while self.checks.pop_back_if(|(at, _)| *at > steps).is_some() {}
         self.end = steps;
     }
 
     pub(crate) fn forget_before(&mut self, step: u64) {
         while self.changes.pop_front_if(|(at, _)| *at < step).is_some() {}
-        while self.requests.pop_front_if(|(at, _)| *at < step).is_some() {}
+        while let Some((_, request)) = self.requests.pop_front_if(|(at, _)| *at < step) {
+            self.request_bytes -= bytes_of(&request);
+        }
     }
 
     /// For a tape that starts at step 0.
@@ -108,9 +112,10 @@ impl Tape {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let each = |(_, request): &(u64, EncodedRequest)| {
-            size_of::<(u64, EncodedRequest)>() + request.name.len() + request.bytes.len()
-        };
-        self.changes.len() * size_of::<(u64, (u8, Input))>() + self.requests.iter().map(each).sum::<usize>()
+        self.changes.len() * size_of::<(u64, (u8, Input))>() + self.request_bytes
     }
+}
+
+fn bytes_of(request: &EncodedRequest) -> usize {
+    size_of::<(u64, EncodedRequest)>() + request.name.len() + request.bytes.len()
 }

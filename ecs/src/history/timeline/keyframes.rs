@@ -21,6 +21,14 @@ impl Keyframes {
         self.bytes
     }
 
+    pub(super) fn ticks_apart(&self) -> u64 {
+        self.ticks_apart
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.snapshots.is_empty()
+    }
+
     pub(super) fn get(&self, index: usize) -> Option<&Snapshot> {
         self.snapshots.get(index)
     }
@@ -34,6 +42,7 @@ impl Keyframes {
     }
 
     pub(super) fn push(&mut self, snapshot: Snapshot) {
+        debug_assert!(self.snapshots.back().is_none_or(|last| last.steps < snapshot.steps));
         self.bytes += snapshot.bytes();
         self.snapshots.push_back(snapshot);
     }

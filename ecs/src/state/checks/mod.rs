@@ -4,12 +4,11 @@ mod trace;
 
 use std::{cell::RefCell, fmt, io, rc::Rc};
 
-pub(crate) use trace::Probe;
 use trace::{Pace, Trace};
 
 use crate::{
     Checksum, Controller, Desync, Game, Input, MAX_PLAYERS, Observation, Replay, ReplayError, Rng,
-    SnapshotError, history::replay::Step,
+    SnapshotError, simulation::Step,
 };
 
 const USUAL: Pace = Pace { fps: 60.0, scale: 1.0 };
@@ -106,7 +105,9 @@ pub fn check_frame_rates(mut build: impl FnMut() -> Game, ticks: u64) -> Result<
 /// # Errors
 /// With the first tick, entity and component that differ.
 pub fn check_replay(mut build: impl FnMut() -> Game, ticks: u64) -> Result<Checksum, CheckError> {
-    let (mut trace, file, mut game) = (Trace::default(), SharedBytes::default(), with_players(build()));
+    let mut trace = Trace::default();
+    let file = SharedBytes::default();
+    let mut game = with_players(build());
     game.record_to(file.clone(), "")?;
     USUAL.run(game, ticks, |_, state| trace.keep(state))?.game_mut().finish_recording()?;
     let mut game = build();
@@ -140,31 +141,34 @@ pub fn check_replay(mut build: impl FnMut() -> Game, ticks: u64) -> Result<Check
 /// # Errors
 /// With the first tick, entity and component that differ.
 pub fn check_rollback(mut build: impl FnMut() -> Game, ticks: u64) -> Result<Checksum, CheckError> {
-    let (mut trace, mut steady, mut rng) = (Trace::default(), with_players(build()), Rng::new(1));
+    let mut trace = Trace::default();
+    let mut steady = with_players(build());
     let mut right_inputs = Vec::new();
     for done in 0..ticks {
-        steady.forget_frame();
+        steady.sim.forget_frame();
         if !steady.run_due_tick() {
             return Err(CheckError::Stalled(done));
         }
-        right_inputs.push(steady.sim.inputs);
-        trace.keep(steady.traced_state()?)?;
+        right_inputs.push(steady.sim.tick.inputs);
+        trace.keep(steady.sim.traced_state()?)?;
     }
     let runs = "a game that never rolled back against one that did";
     let suspects =
         "state outside components and resources: a captured variable, a global, or an `Arc` that is written";
     let mut game = build();
+    let mut rng = Rng::new(1);
     for (index, inputs) in right_inputs.into_iter().enumerate() {
         if index == 0 || rng.chance(0.4) {
             let saved = game.snapshot()?;
             for _ in 0..rng.int(1..MAX_WRONG_TICKS + 1) {
-                game.take_new_step(&Step::Tick(inputs.map(|right| random_input(right, &mut rng))));
+                let wrong = inputs.map(|right| random_input(right, &mut rng));
+                game.timeline.take_new_step(&mut game.sim, &Step::Tick(wrong));
             }
             game.roll_back(&saved)?;
         }
-        game.forget_frame();
-        game.take_new_step(&Step::Tick(inputs));
-        trace.compare(&game, &game.traced_state()?, runs, suspects)?;
+        game.sim.forget_frame();
+        game.timeline.take_new_step(&mut game.sim, &Step::Tick(inputs));
+        trace.compare(&game, &game.sim.traced_state()?, runs, suspects)?;
     }
     trace.last_checksum(build)
 }
@@ -173,9 +177,10 @@ fn with_players(mut game: Game) -> Game {
     let players: Vec<_> =
         game.world().query::<&Controller>().iter().filter_map(Controller::player_index).collect();
     for player in players {
-        if player < MAX_PLAYERS && !game.inputs.has(player) {
-            let (mut rng, mut input) = (Rng::new(player as u64), Input::default());
-            game.inputs.set(player, move |_: &Observation<'_>| {
+        if player < MAX_PLAYERS && !game.inputs().has(player) {
+            let mut rng = Rng::new(player as u64);
+            let mut input = Input::default();
+            game.inputs().set(player, move |_: &Observation<'_>| {
                 if rng.chance(0.1) {
                     input = random_input(input, &mut rng);
                 }

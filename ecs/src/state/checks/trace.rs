@@ -3,29 +3,12 @@
 use std::fmt;
 
 use super::CheckError;
-use crate::{Checksum, Desync, Game, Runner, Snapshot, SnapshotError};
+use crate::{Checksum, Desync, Game, Runner, Snapshot, simulation::TracedState};
 
 /// Past this much memory only checksums are kept, so a difference gets its tick but not its entity.
 const SNAPSHOT_BUDGET: usize = 256 << 20;
 /// Of real time with no tick, which no slow motion or hit-stop should last.
 const STALL_SECONDS: f64 = 60.0;
-
-pub(super) type TracedState = (Checksum, Snapshot);
-/// The state after each tick of the current frame.
-pub(crate) type Probe = Vec<Result<TracedState, SnapshotError>>;
-
-impl Game {
-    pub(super) fn traced_state(&self) -> Result<TracedState, SnapshotError> {
-        Ok((self.checksum()?, self.copy_state()?))
-    }
-
-    pub(crate) fn feed_probe(&mut self) {
-        if let Some(mut probe) = self.timeline.probe.take() {
-            probe.push(self.traced_state());
-            self.timeline.probe = Some(probe);
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Trace {
@@ -57,7 +40,8 @@ impl Trace {
             return Ok(());
         }
         let difference = self.snapshots.get(index).and_then(|kept| game.compare(kept, snapshot));
-        let desync = Desync { tick, earliest: tick, difference: difference.map(Box::new) };
+        let desync =
+            Desync { tick, earliest: tick, difference: difference.map(Box::new), earlier_release: false };
         Err(CheckError::Diverged { runs: runs.into(), desync, suspects })
     }
 
@@ -81,18 +65,22 @@ impl Pace {
         ticks: u64,
         mut see: impl FnMut(&Game, TracedState) -> Result<(), CheckError>,
     ) -> Result<Runner, CheckError> {
-        game.stop_after(game.last_tick.unwrap_or(u64::MAX).min(game.tick_count().saturating_add(ticks)));
-        game.timeline.probe = Some(Vec::new());
+        game.stop_after(
+            game.timeline.last_tick.unwrap_or(u64::MAX).min(game.tick_count().saturating_add(ticks)),
+        );
+        game.sim.trace = Some(Vec::new());
         let mut runner = Runner::new(game);
         runner.clock_mut().set_scale(self.scale);
-        let (mut done, mut idle_seconds) = (0, 0.0);
+        let mut done = 0;
+        let mut idle_seconds = 0.0;
         while done < ticks {
             runner.run_for(self.fps.recip());
             idle_seconds += self.fps.recip();
             let game = runner.game_mut();
-            for state in game.timeline.probe.as_mut().map(std::mem::take).unwrap_or_default() {
+            for state in game.sim.trace.as_mut().map(std::mem::take).unwrap_or_default() {
                 see(game, state?)?;
-                (done, idle_seconds) = (done + 1, 0.0);
+                done += 1;
+                idle_seconds = 0.0;
             }
             if done < ticks && (idle_seconds > STALL_SECONDS || game.is_finished()) {
                 return Err(game

@@ -2,8 +2,8 @@ use std::{any::Any, collections::BTreeMap, fmt};
 
 use hecs::Entity;
 
-use super::{SavedArchetype, Snapshot, checksum::hash_of, registry::Entry};
-use crate::Game;
+use super::{SavedArchetype, Snapshot};
+use crate::state::registry::{Entry, Registry};
 
 /// The first thing that two snapshots disagree on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,12 +29,13 @@ impl fmt::Display for Difference {
 }
 
 fn plain<T: fmt::Debug>(part: &str, left: T, right: T) -> Option<Difference> {
-    let (left, right) = (format!("{left:?}"), format!("{right:?}"));
+    let left = format!("{left:?}");
+    let right = format!("{right:?}");
     (left != right).then(|| Difference { entity: None, part: part.into(), left, right })
 }
 
 fn registered(entry: &Entry, values: [Option<&dyn Any>; 2]) -> Option<Difference> {
-    let [left, right] = values.map(|value| value.map(|value| hash_of(entry, value)));
+    let [left, right] = values.map(|value| value.map(|value| entry.fingerprint(value)));
     (left != right).then(|| {
         let [left, right] =
             values.map(|value| value.map_or("absent".into(), |value| entry.kind.describe(value)));
@@ -58,10 +59,10 @@ impl Snapshot {
     }
 }
 
-impl Game {
-    /// What differs between two snapshots of this game; `None` if only cosmetic values do.
-    pub fn compare(&self, left: &Snapshot, right: &Snapshot) -> Option<Difference> {
-        let (both, entries) = ([left, right], || self.registry.entries.iter());
+impl Registry {
+    pub(crate) fn compare(&self, left: &Snapshot, right: &Snapshot) -> Option<Difference> {
+        let both = [left, right];
+        let entries = || self.hashed();
         let events = |entry| {
             let pairs = (0..).map(|index| both.map(|snapshot| snapshot.event(entry, index)));
             pairs.take_while(|pair| pair.iter().any(Option::is_some)).find_map(|pair| registered(entry, pair))
@@ -95,7 +96,7 @@ impl Game {
                 });
                 registered(entry, values)
             };
-            let difference = self.registry.entries.iter().find_map(component);
+            let difference = self.hashed().find_map(component);
             let difference =
                 difference.or_else(|| plain("whether it exists", rows[0].is_some(), rows[1].is_some()));
             difference.map(|difference| Difference { entity: Some(*entity), ..difference })

@@ -44,7 +44,7 @@ impl Tweenable for Vec2 {
 /// (0..30).for_each(|_| game.tick());
 /// assert!((game.world().get::<&Tween>(lamp).unwrap().value() - 2.0).abs() < 1e-5);
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Tween<T = f32> {
     start: T,
@@ -61,7 +61,7 @@ pub struct Tween<T = f32> {
     announced: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Leg<T> {
     to: T,
     seconds: f32,

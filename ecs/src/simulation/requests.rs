@@ -24,6 +24,15 @@ pub trait Request: Serialize + DeserializeOwned + 'static {}
 
 impl<R: Serialize + DeserializeOwned + 'static> Request for R {}
 
+/// The event that tells the frame phases of a [`Request`] that was not applied, because the game is in netplay or is
+/// playing a replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RequestDropped {
+    /// The name of its handler.
+    pub name: String,
+}
+
 /// A request as replays store it. Live ones take this form too, so that both take one path.
 #[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub(crate) struct EncodedRequest {

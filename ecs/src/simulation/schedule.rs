@@ -1,6 +1,4 @@
-use std::any::type_name;
-
-use crate::{Frame, Tick, world::events::Stamp};
+use crate::world::events::Stamp;
 
 /// The five phases of a frame, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +44,7 @@ pub struct SystemInfo {
     /// The seconds that its latest run took; see [`Game::profile`](crate::Game::profile).
     pub seconds: f64,
     pub(crate) always: bool,
+    pub(crate) in_seeks: bool,
 }
 
 /// Names and places a system that has just been added.
@@ -79,66 +78,58 @@ impl SystemOptions<'_> {
         self.0.always = true;
         self
     }
+
+    /// Runs a frame system for each tick that a [seek](crate::Game::seek) passes too, which lasts a tick's length,
+    /// so that what it animates arrives as it was. There it reads no events, and nobody gets those that it sends.
+    pub fn in_seeks(self) -> Self {
+        self.0.in_seeks = true;
+        self
+    }
 }
 
-pub(crate) type FrameFn = Box<dyn FnMut(&mut Frame<'_>)>;
-
-pub(crate) struct FixedSystem {
+pub(crate) struct System<Run> {
     pub(crate) info: SystemInfo,
-    pub(crate) run: Box<dyn FnMut(&mut Tick)>,
-}
-
-pub(crate) struct FrameSystem {
-    pub(crate) info: SystemInfo,
-    pub(crate) run: FrameFn,
+    pub(crate) run: Run,
+    /// For a frame system, which reads the events since then.
     pub(crate) last_run: Stamp,
 }
 
-#[derive(Default)]
-pub(crate) struct Schedule {
-    pub(crate) fixed: Vec<FixedSystem>,
-    pub(crate) per_frame: Vec<FrameSystem>,
-    unsorted: bool,
+/// Systems in the order that they run: those of a tick, or those of a frame.
+pub(crate) struct Schedule<Run> {
+    systems: Vec<System<Run>>,
+    /// A system gets its stage after it is added, so sorting waits until they run.
+    is_sorted: bool,
     pub(crate) stopwatch: Option<fn() -> f64>,
 }
 
-impl Schedule {
-    pub(crate) fn add_fixed<F: FnMut(&mut Tick) + 'static>(&mut self, run: F) -> SystemOptions<'_> {
-        self.unsorted = true;
-        let system =
-            self.fixed.push_mut(FixedSystem { info: describe::<F>(Phase::Fixed), run: Box::new(run) });
-        SystemOptions(&mut system.info)
-    }
-
-    pub(crate) fn add<F: FnMut(&mut Frame<'_>) + 'static>(
-        &mut self,
-        phase: Phase,
-        run: F,
-    ) -> SystemOptions<'_> {
-        self.unsorted = true;
-        let system = FrameSystem { info: describe::<F>(phase), run: Box::new(run), last_run: 0 };
-        SystemOptions(&mut self.per_frame.push_mut(system).info)
-    }
-
-    pub(crate) fn sort(&mut self) {
-        if std::mem::take(&mut self.unsorted) {
-            self.fixed.sort_by_key(|system| system.info.stage);
-            self.per_frame.sort_by_key(|system| (system.info.phase, system.info.stage));
-        }
-    }
-
-    pub(crate) fn infos(&self) -> Vec<SystemInfo> {
-        let fixed = self.fixed.iter().map(|system| system.info);
-        let mut infos: Vec<_> = fixed.chain(self.per_frame.iter().map(|system| system.info)).collect();
-        infos.sort_by_key(|info| (info.phase, info.stage));
-        infos
+impl<Run> Default for Schedule<Run> {
+    fn default() -> Self {
+        Self { systems: Vec::new(), is_sorted: true, stopwatch: None }
     }
 }
 
-fn describe<F>(phase: Phase) -> SystemInfo {
-    let path = type_name::<F>();
-    let name = path.rsplit("::").find(|part| !part.starts_with('{')).unwrap_or(path);
-    SystemInfo { name, phase, stage: Stage::Logic, seconds: 0.0, always: false }
+impl<Run> Schedule<Run> {
+    /// `path` is the type name of its function.
+    pub(crate) fn add(&mut self, phase: Phase, path: &'static str, run: Run) -> SystemOptions<'_> {
+        // A closure goes by the function that it is written in.
+        let name = path.rsplit("::").find(|part| !part.starts_with('{')).unwrap_or(path);
+        let info =
+            SystemInfo { name, phase, stage: Stage::Logic, seconds: 0.0, always: false, in_seeks: false };
+        self.is_sorted = false;
+        SystemOptions(&mut self.systems.push_mut(System { info, run, last_run: 0 }).info)
+    }
+
+    pub(crate) fn in_order(&mut self) -> &mut [System<Run>] {
+        if !self.is_sorted {
+            self.systems.sort_by_key(|system| (system.info.phase, system.info.stage));
+            self.is_sorted = true;
+        }
+        &mut self.systems
+    }
+
+    pub(crate) fn infos(&self) -> impl Iterator<Item = SystemInfo> {
+        self.systems.iter().map(|system| system.info)
+    }
 }
 
 /// Runs `work`, and returns the seconds that it took if there is a stopwatch.
