@@ -13,6 +13,7 @@ mod pilot;
 pub mod platformer;
 mod run;
 pub mod smoothing;
+mod sounds;
 pub mod swarm;
 pub mod versus;
 mod view;

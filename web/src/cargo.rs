@@ -21,6 +21,8 @@ const SMALL: [&str; 6] = [
     "--config=profile.small-web.codegen-units=1",
     "--config=profile.small-web.strip=true",
 ];
+/// macroquad's audio, and older plugins, declare the page's functions in a way that stopped linking in Rust 1.96.
+const IMPORT_FROM_THE_PAGE: &str = "-Clink-arg=--import-undefined";
 /// The JavaScript halves of macroquad's crates. Each must be of the very version that was linked.
 const SCRIPTS: [(&str, &str); 2] = [("miniquad", "js/gl.js"), ("quad-snd", "js/audio.js")];
 
@@ -87,9 +89,10 @@ impl Build {
     /// Returns the WebAssembly module.
     pub(crate) fn compile(&self, program: &Program) -> Result<Vec<u8>> {
         let kind = if self.example.is_some() { "--example" } else { "--bin" };
-        let mut arguments = vec!["build", "--package", &program.package, kind, &program.name];
+        let mut arguments = vec!["rustc", "--package", &program.package, kind, &program.name];
         arguments.extend(self.profile.as_ref().map_or(SMALL.to_vec(), |name| vec!["--profile", name]));
         arguments.extend(["--message-format=json-render-diagnostics", "--target", TARGET]);
+        arguments.extend(["--", IMPORT_FROM_THE_PAGE]);
         let messages = self.cargo(&arguments)?;
         let mut built = Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
@@ -103,9 +106,11 @@ impl Build {
     /// Runs cargo with these arguments and the features, and returns its stdout.
     fn cargo(&self, arguments: &[&str]) -> Result<String> {
         let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.args(arguments).stderr(Stdio::inherit());
+        command.arg(arguments[0]).stderr(Stdio::inherit());
         command.args(self.features.iter().map(|list| format!("--features={list}")));
         command.args(self.no_default_features.then_some("--no-default-features"));
+        // Last, as they may end with those for rustc.
+        command.args(&arguments[1..]);
         let output = command.output().context("cargo could not be run")?;
         ensure!(output.status.success(), "`cargo {}` failed", arguments[0]);
         Ok(String::from_utf8(output.stdout)?)

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ROOT, open, serve } from "./support.js";
+import { ROOT, open, peek, serve } from "./support.js";
 
 const OUT = `${ROOT}target/web/demos`;
 const site = await serve(ROOT, ["--package", "quadrille-demos", "--out", OUT]);
@@ -125,4 +125,19 @@ test("a wrong flag and a missing game are explained", async (t) => {
   await page.route("**/game.wasm", (route) => route.fulfill({ status: 404 }));
   await page.reload();
   assert.match(await page.getByRole("alert").textContent(), /game\.wasm could not be loaded \(404\)/);
+});
+
+test("the platformer's music starts at the first gesture, and a demo with no sound opens no device", async (t) => {
+  const { page, assertQuiet } = await open(t, `${site}?platformer`, { listening: true, viewport: { width: 340, height: 200 } });
+  await peek(page, "contexts.length > 0", { until: true });
+  assert.deepEqual(await peek(page, "[contexts.map((context) => context.state), loudest]"), [["suspended"], 0]);
+  await page.keyboard.press("ArrowRight");
+  await peek(page, "loudest > 0.05", { until: true });
+  assert.ok((await peek(page, "loudest")) < 1);
+  assertQuiet();
+  await page.close();
+
+  const silent = await open(t, `${site}?lab`, { listening: true, stepped: true });
+  await silent.step(3);
+  assert.equal(await peek(silent.page, "contexts.length"), 0);
 });

@@ -1,10 +1,12 @@
 // A game from outside this repository, on the default page. `.ci/steps/70-packages` makes its crate and runs these.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { open, serve } from "./support.js";
+import { open, peek, serve } from "./support.js";
 
 const build = (name) => serve(process.env.GAME, ["--bin", name, "--out", name, "--profile", "dev"]);
 const [firstGame, broken] = [await build("first_game"), await build("broken")];
+const macroquadAudio = await build("macroquad_audio");
 
 test("the README's game is drawn at the screen's own resolution, and its hero runs", async (t) => {
   const { page, step, assertQuiet } = await open(t, firstGame, { stepped: true, deviceScaleFactor: 2 });
@@ -22,4 +24,19 @@ test("the README's game is drawn at the screen's own resolution, and its hero ru
 test("a panic shows its message, even before there is an App", async (t) => {
   const { page } = await open(t, broken);
   assert.match(await page.getByRole("alert").textContent(), /^The game panicked at src.*broken\.rs:\d+:\d+:\nno door in the café/);
+});
+
+test("a game that loads no sounds asks its page for none of their functions", () => {
+  const module = new WebAssembly.Module(readFileSync(`${process.env.GAME}/first_game/game.wasm`));
+  const names = WebAssembly.Module.imports(module).map(({ name }) => name);
+  assert.ok(names.includes("init_webgl"));
+  assert.deepEqual(names.filter((name) => name.startsWith("quadrille_sound")), []);
+});
+
+test("macroquad's own audio links, and is heard", async (t) => {
+  const { page, assertQuiet } = await open(t, macroquadAudio, { listening: true });
+  await peek(page, "contexts.length > 0", { until: true });
+  await page.keyboard.press("ArrowRight");
+  await peek(page, "loudest > 0.05", { until: true });
+  assertQuiet();
 });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -48,8 +49,46 @@ function takeOverTime() {
   };
 }
 
+// Measures whatever reaches the speakers.
+function tapSpeakers() {
+  const { connect } = AudioNode.prototype;
+  window.loudest = 0;
+  const meters = new Map();
+  AudioNode.prototype.connect = function (target, ...rest) {
+    if (target instanceof AudioDestinationNode) {
+      if (!meters.has(this.context)) meters.set(this.context, new AnalyserNode(this.context, { fftSize: 32768 }));
+      connect.call(this, meters.get(this.context));
+    }
+    return connect.call(this, target, ...rest);
+  };
+  const samples = new Float32Array(32768);
+  setInterval(() => {
+    for (const meter of meters.values()) {
+      meter.getFloatTimeDomainData(samples);
+      loudest = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), loudest);
+    }
+  }, 100);
+  window.contexts = [];
+  window.AudioContext = class extends window.AudioContext {
+    constructor(options) {
+      super(options);
+      contexts.push(this);
+    }
+  };
+}
+
+/** Like `page.evaluate`, which a browser would take for a gesture. With `until`, it waits for a true value. */
+export async function peek(page, expression, { until = false } = {}) {
+  const session = await page.context().newCDPSession(page);
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(50)) {
+    const { result } = await session.send("Runtime.evaluate", { expression, returnByValue: true });
+    if (result.value || !until) return result.value;
+  }
+  assert.fail(`never true: ${expression}`);
+}
+
 /** `step` runs frames, and returns how many there were before the game ended. */
-export async function open(test, address, { stepped = false, ...options } = {}) {
+export async function open(test, address, { stepped = false, listening = false, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 360 }, ...options });
   test.after(() => page.close());
   page.setDefaultTimeout(120_000);
@@ -60,6 +99,7 @@ export async function open(test, address, { stepped = false, ...options } = {}) 
     if (message.type() === "error" || isMissing) complaints.push(message.text());
   });
   if (stepped) await page.addInitScript(takeOverTime);
+  if (listening) await page.addInitScript(tapSpeakers);
   await page.goto(address);
   if (stepped) await page.waitForFunction("hasFrame()", null, { polling: 20 });
   return {

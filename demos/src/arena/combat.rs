@@ -29,6 +29,7 @@ fn dash(tick: &mut Tick) {
             cooldowns.extend("safe", 0.25);
             effects.squash(0.7);
             tick.events.send(Burst::new(body.position(), 10).toward(-way, 1.0).color(0xcb_d5_e1));
+            tick.events.send(PlaySound::new("dash").at(body.center()));
         }
     }
 }
@@ -57,6 +58,8 @@ fn fire_guns(tick: &mut Tick) {
         tick.commands.spawn((body, projectile, sprite, TimeToLive::new(3.0)));
         tick.events
             .send(Burst::new(muzzle, 3).toward(way, 0.9).seconds(0.05..0.15).speed(5.0..12.0).color(color));
+        let pitch = if gun.hits == HERO { 0.6 } else { 1.0 };
+        tick.events.send(PlaySound::new("shot").at(muzzle).pitch(pitch).vary_pitch(0.08));
         if pad.player_index().is_some() {
             tick.events.send(Jolt::Bump(way * -0.06));
         }
@@ -83,6 +86,7 @@ pub(super) fn hurt(tick: &mut Tick, victim: Entity, way: Vec2) {
             tick.events.send(Burst::new(body.center(), 16).color(0xf8_71_71).speed(3.0..9.0));
             tick.events.send(Jolt::Shake { cells: 0.35, seconds: 0.3 });
             tick.events.send(HitStop::new(0.08));
+            tick.events.send(PlaySound::new("hurt"));
         }
     }
 }
@@ -98,6 +102,7 @@ fn land_shots(tick: &mut Tick) {
             Burst::new(hit.point, 5).toward(back, 2.2).seconds(0.1..0.3).color(SPARK).on_layer(AIR_LAYER),
         );
         if let Target::Entity(victim) = hit.target {
+            tick.events.send(PlaySound::new("hit").at(hit.point).vary_pitch(0.2));
             hurt(tick, victim, way);
         }
     }
@@ -113,6 +118,7 @@ fn touch(tick: &mut Tick) {
             life.into_iter().for_each(|life| life.heal(1));
             tick.commands.destroy(heart);
             tick.events.send(Burst::new(body.center(), 14).color(0xfd_a4_af).gravity(-8.0));
+            tick.events.send(PlaySound::new("coin").pitch(0.75));
         },
     );
     let mut bite = None;
@@ -140,6 +146,7 @@ fn settle_deaths(tick: &mut Tick) {
             tick.commands.remove::<Gun>(entity);
             tick.commands.remove::<Collider>(entity);
             tick.events.send(SlowMotion::new("death", 0.3, 1.0));
+            tick.events.send(PlaySound::new("lose"));
         }
         let Some((enemy, body)) =
             tick.destroyed.get::<&Enemy>(entity).zip(tick.destroyed.get::<&Body>(entity))
@@ -156,6 +163,7 @@ fn settle_deaths(tick: &mut Tick) {
                 .speed(2.0..8.0),
         );
         tick.events.send(Jolt::Shake { cells: 0.08 * breed.scale * breed.scale, seconds: 0.15 });
+        tick.events.send(PlaySound::new("burst").at(body.center()).pitch(1.0 / breed.scale).vary_pitch(0.15));
         if *enemy == Enemy::Giant {
             (0..4).for_each(|_| cast::enemy(&mut tick.world, Enemy::Slime, body.position(), 0.3));
         }

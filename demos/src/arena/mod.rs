@@ -14,7 +14,7 @@ pub use ai::play;
 use quadrille::{PadButton, TouchButton, prelude::*};
 pub use waves::Progress;
 
-use crate::{Failure, Options, Pilot, art, hud, level_file};
+use crate::{Failure, Options, Pilot, art, hud, level_file, sounds};
 
 const MAX_BULLETS: u32 = 2_000_000;
 
@@ -53,6 +53,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     combat::install(&mut game);
     storm::install(&mut game, args.bullets);
     looks::install(&mut game, args.bullets);
+    sounds::install(&mut game, "siege")?;
     install_controls(&mut game, options.pilot());
     level_file::watch(&mut game, args.level.as_deref(), options);
     Ok(game)
@@ -86,6 +87,7 @@ fn install_controls(game: &mut Game, pilot: Pilot) {
         ("Space", "dash"),
         ("Tab", "AI"),
         ("P", "pause"),
+        ("M", "mute"),
     ];
     hud::list_keys(game, &keys);
 }

@@ -112,7 +112,7 @@ pub(super) fn spawn(tick: &mut Tick, object: &Object) {
             sprite.scale *= size / LIFT_ART;
             let body = Body::at(from).sized(size.x, size.y).pivot(0.0, 0.0).ghost();
             let lift = Lift { from: from.into(), to: to.into(), resting_ticks: 0 };
-            tick.commands.spawn((lift, body, Solid::ONE_WAY, sprite));
+            tick.commands.spawn((lift, body, Solid::ONE_WAY, sprite, SoundLoop::new("hum").range(12.0)));
         }
         None => props::spawn(tick, &level, object),
     }

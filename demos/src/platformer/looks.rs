@@ -11,12 +11,13 @@ use crate::{Pilot, hud};
 
 const DUST: u32 = 0xf5_e6_c8;
 const GOLD: u32 = 0xfd_e0_47;
-const KEYS: [(&str, &str); 6] = [
+const KEYS: [(&str, &str); 7] = [
     ("Arrows", "run, climb"),
     ("Space", "jump"),
     ("Down+Space", "drop"),
     ("Tab", "AI"),
     ("Esc", "pause"),
+    ("M", "mute"),
     ("F1", "debug"),
 ];
 

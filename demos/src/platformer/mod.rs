@@ -4,6 +4,7 @@ mod ai;
 mod cast;
 mod looks;
 mod menus;
+mod noises;
 mod props;
 mod rules;
 
@@ -46,6 +47,7 @@ pub fn game_in(project: impl Into<Project>, options: &Options) -> Result<Game, F
     cast::install(&mut game);
     rules::install(&mut game);
     looks::install(&mut game);
+    noises::install(&mut game)?;
     menus::install(&mut game, !options.headless && options.ticks.is_none());
     options.pilot().install(&mut game, DeviceInput::default, Ai::default);
     Ok(game)

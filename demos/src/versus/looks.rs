@@ -22,7 +22,9 @@ pub(super) fn install(game: &mut Game, two_players: bool) {
         true => {
             &[("WASD", "Orange moves"), ("F", "throws"), ("Arrows", "Blue moves"), ("Right Shift", "throws")]
         }
-        false => &[("Arrows", "run"), ("Space", "jump"), ("Down+Space", "drop"), ("X", "throw")],
+        false => {
+            &[("Arrows", "run"), ("Space", "jump"), ("Down+Space", "drop"), ("X", "throw"), ("M", "mute")]
+        }
     };
     hud::list_keys(game, keys);
     if !two_players {

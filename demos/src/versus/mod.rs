@@ -2,6 +2,7 @@
 
 mod ai;
 mod looks;
+mod noises;
 mod rules;
 
 use std::net::SocketAddr;
@@ -54,6 +55,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     let mut game = Game::builder().id("versus").seed(options.seed).build(art::atlas()?);
     rules::install(&mut game, Level::from_ascii(ARENA)?)?;
     looks::install(&mut game, args.two_players);
+    noises::install(&mut game)?;
 
     let (own, seed) = (args.net.map_or(0, |number| usize::from(number) - 1), options.seed);
     (0..2).for_each(|player| game.inputs().set(player, Ai::new(seed, player)));

@@ -12,6 +12,7 @@ mod released;
 mod replays;
 mod smoothing;
 mod soak;
+mod sound;
 mod support;
 mod swarm;
 mod versus;

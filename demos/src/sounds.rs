@@ -1,0 +1,47 @@
+//! The embedded sounds and music. `assets/sounds/synthesize.py` makes them.
+
+use quadrille::prelude::*;
+
+macro_rules! files {
+    ($extension:literal: $($name:literal),*) => {
+        [$(($name, include_bytes!(concat!("../assets/sounds/", $name, ".", $extension)).as_slice())),*]
+    };
+}
+
+const EFFECTS: &[(&str, &[u8])] = &files!("wav":
+    "burst", "coin", "dash", "hit", "hum", "hurt", "jump", "land", "lose", "shot", "stomp", "win");
+const MUSIC: &[(&str, &[u8])] = &files!("ogg": "meadow", "siege");
+
+/// Gives a game every sound, starts its music, and lets M mute it.
+pub(crate) fn install(game: &mut Game, music: &str) -> Result<(), Error> {
+    let mut sounds = Sounds::default();
+    for (name, _) in EFFECTS {
+        sounds.load(name, &Embedded::new(EFFECTS), name)?;
+    }
+    for (name, _) in MUSIC {
+        sounds.load_music(name, &Embedded::new(MUSIC), name)?;
+    }
+    game.add(sounds).insert_cosmetic(Music::new(music));
+    game.cosmetics().get::<Audio>().follow_slow_motion(true);
+    game.on_pre(mute_on_key).always();
+    Ok(())
+}
+
+/// For games with a [`Platformer`].
+pub(crate) fn sound_jumps(tick: &mut Tick) {
+    for (body, legs) in tick.world.query_mut::<(&Body, &Platformer)>() {
+        if legs.jumped() {
+            tick.events.send(PlaySound::new("jump").at(body.center()).vary_pitch(0.04));
+        } else if legs.landed(body) {
+            tick.events.send(PlaySound::new("land").at(body.center()).vary_pitch(0.1));
+        }
+    }
+}
+
+fn mute_on_key(frame: &mut Frame<'_>) {
+    if frame.cosmetics.get::<Devices>().pressed(Key::M) {
+        let audio = frame.cosmetics.get::<Audio>();
+        let is_muted = audio.volume(Audio::MASTER) == 0.0;
+        audio.set_volume(Audio::MASTER, if is_muted { 1.0 } else { 0.0 });
+    }
+}
