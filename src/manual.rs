@@ -23,5 +23,8 @@ pages! {
     ldtk_guide: "../docs/ldtk-guide.md",
 }
 
+#[cfg(feature = "sound")]
+pages! { sound: "../docs/sound.md", }
+
 #[cfg(feature = "netplay")]
 pages! { netplay: "../docs/netplay.md", }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use hecs::Entity;
-use quadrille_ecs::{Frame, Game, Plugin, Stage};
+use quadrille_ecs::{Frame, Game, Plugin, Stage, TimeJumped};
 use quadrille_physics::Body;
 use quadrille_render::{GameCamera, Visuals};
 
@@ -31,7 +31,6 @@ pub(crate) fn install(game: &mut Game) {
     let mut gatherer = Gatherer {
         id: SceneId(SCENES_MADE.fetch_add(1, Ordering::Relaxed)),
         repeats: repeats.clone(),
-        seen_ticks: 0,
         speed: 1.0,
         sent: Vec::new(),
     };
@@ -54,7 +53,6 @@ impl Plugin for Share {
 struct Gatherer {
     id: SceneId,
     repeats: Rc<RefCell<Repeats>>,
-    seen_ticks: u64,
     /// Game time over real time, in the latest frame that had both.
     speed: f32,
     sent: Vec<PlaySound>,
@@ -90,13 +88,12 @@ impl Gatherer {
             // Hit-stop all but stops time, which would turn every sound to a rumble.
             self.speed = within(time.dt / time.real_dt, 0.25, 4.0, 1.0);
         }
-        let ticks_before = std::mem::replace(&mut self.seen_ticks, time.tick_count);
         let view = frame.cosmetics.get::<GameCamera>().visible();
         let listener = frame.world.query::<&Body>().with::<&Listener>().iter().next().map(Body::center);
         Scene {
             id: self.id,
             paused: time.paused,
-            jumped: time.tick_count < ticks_before,
+            jumped: frame.events.read::<TimeJumped>().next().is_some(),
             speed: if follows_slow_motion { self.speed } else { 1.0 },
             listener: listener.unwrap_or(view.center()),
             view,

@@ -120,6 +120,20 @@ fn scrubbing_plays_nothing_and_what_follows_a_rewind_is_heard_again() {
 }
 
 #[test]
+fn restoring_a_checkpoint_cuts_effects_off_whichever_way_it_goes() {
+    let mut session = Session::new(Game::new(sounds()));
+    let early = session.game().snapshot().unwrap();
+    session.listen(100);
+    let late = session.game().snapshot().unwrap();
+    for checkpoint in [early, late] {
+        session.send(PlaySound::new("long"));
+        assert_near(session.steady().level(400), 1.0);
+        session.game().restore(&checkpoint).unwrap();
+        assert_eq!(session.steady().peak(), 0.0);
+    }
+}
+
+#[test]
 fn a_game_with_sound_passes_the_rollback_check() {
     check_rollback(boss_fight, 150).unwrap();
 }
