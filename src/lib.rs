@@ -33,8 +33,8 @@ pub use {glam, hecs};
 /// The game, its systems and phases, scenes, and the runner that gives them frames.
 pub mod game_loop {
     pub use quadrille_ecs::{
-        Frame, FrameTime, Game, GameBuilder, Phase, Plugin, Request, RequestDropped, Runner, Scenes, Stage,
-        SystemInfo, SystemOptions, Tick,
+        Frame, FrameTime, Game, GameBuilder, Mistake, Phase, Plugin, Request, RequestDropped, Runner, Scenes,
+        Stage, SystemInfo, SystemOptions, Tick,
     };
 }
 
@@ -104,9 +104,9 @@ pub mod collision {
 pub mod drawing {
     pub use quadrille_render::{
         Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, FrameReached,
-        GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile, Quad,
-        Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite, SpriteTween, TileArt, TileLayer,
-        Viewport, Visuals,
+        GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile,
+        PlainTiles, Quad, Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite, SpriteTween, TileArt,
+        TileLayer, Viewport, Visuals,
     };
     #[cfg(feature = "macroquad")]
     pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};

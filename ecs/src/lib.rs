@@ -2,6 +2,7 @@
 //!
 //! Most games use it through the `quadrille` crate. Start at [`Game`]; [`Runner`] gives it frames.
 
+mod diagnosis;
 mod game;
 mod history;
 mod input;
@@ -13,6 +14,7 @@ mod time;
 mod toolkit;
 mod world;
 
+pub use diagnosis::{ActionUses, Mistake};
 pub use game::frame::{Frame, FrameTime};
 pub use game::runner::Runner;
 pub use game::scenes::Scenes;

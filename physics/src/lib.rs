@@ -6,6 +6,7 @@ mod body;
 mod buckets;
 mod controllers;
 mod lanes;
+mod mistakes;
 mod mover;
 mod plugin;
 mod queries;

@@ -35,6 +35,7 @@ impl Plugin for Mover {
         .named("move_bodies")
         .in_stage(Stage::Physics);
         crate::queries::overlaps::install(game);
+        crate::mistakes::install(game);
     }
 }
 

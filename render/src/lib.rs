@@ -29,6 +29,7 @@ pub use devices::{
     Bindings, BindingsError, Click, Control, DeviceEvent, DeviceInput, Devices, Intent, Key, PadButton,
     TouchButton,
 };
+pub use draw::plain_tiles::PlainTiles;
 pub use draw::smoothing::{LastFrame, Smoother, Smoothing};
 pub use draw::visuals::{DrawLayers, Visuals};
 pub use draw::{DrawList, Quad};

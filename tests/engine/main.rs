@@ -11,6 +11,7 @@ mod input;
 mod lifecycle;
 #[cfg(feature = "macroquad")]
 mod manual;
+mod mistakes;
 mod overlay;
 mod pace;
 #[cfg(feature = "macroquad")]
@@ -25,5 +26,8 @@ mod sprites;
 mod storage;
 mod support;
 mod time_scale;
+#[cfg(feature = "ldtk")]
+mod time_travel;
 mod toolkit;
 mod tweens;
+mod values;

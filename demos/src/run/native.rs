@@ -6,7 +6,6 @@ use std::{
     ffi::OsString,
     fs,
     io::{self, Write},
-    panic::{self, AssertUnwindSafe},
     path::Path,
     rc::Rc,
 };
@@ -19,28 +18,20 @@ pub(crate) fn arguments() -> Vec<OsString> {
     env::args_os().collect()
 }
 
-/// Runs `main` in a window until it returns. `None` if no window could be opened.
+/// Runs `main` in a window until it returns. `None` if there is no display to open one on.
 pub(super) fn in_window(
     conf: Conf,
     main: impl Future<Output = Result<(), Failure>> + 'static,
 ) -> Option<Result<(), Failure>> {
-    // miniquad reports a missing display, or a missing library, only by panicking.
-    let report_panics = Rc::new(Cell::new(Some(panic::take_hook())));
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = Rc::new(Cell::new(None));
-    let (hook, result) = (report_panics.clone(), outcome.clone());
-    let ran = panic::catch_unwind(AssertUnwindSafe(|| {
-        Window::from_config(conf, async move {
-            hook.take().into_iter().for_each(panic::set_hook);
-            result.set(Some(main.await));
-        });
-    }));
-    match (report_panics.take(), ran) {
-        (Some(hook), _) => panic::set_hook(hook),
-        (None, Err(panic)) => panic::resume_unwind(panic),
-        (None, Ok(())) => return outcome.take().or(Some(Ok(()))),
+    // miniquad opens its window there through X11 alone, and panics where it cannot.
+    let needs_x11 = cfg!(all(unix, not(target_vendor = "apple")));
+    if needs_x11 && env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        return None;
     }
-    None
+    let outcome = Rc::new(Cell::new(Ok(())));
+    let result = outcome.clone();
+    Window::from_config(conf, async move { result.set(main.await) });
+    Some(outcome.replace(Ok(())))
 }
 
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

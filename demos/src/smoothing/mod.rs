@@ -119,6 +119,8 @@ pub fn game(options: &Options) -> Result<Game, Failure> {
     })
     .named("smooth_each_way")
     .always();
+    // Each pane draws the walls itself.
+    game.add(quadrille::PlainTiles::HIDDEN);
     game.on_draw(hud::LAYER, Space::View, move |canvas| draw::everything(canvas, body));
     hud::list_keys(&mut game, &[("Left, Right or drag the slider", "scrub alpha")]);
     Ok(game)

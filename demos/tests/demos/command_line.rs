@@ -113,3 +113,12 @@ fn output_that_nobody_reads_is_a_failure_and_no_panic() {
         assert_eq!(command.status().unwrap().code(), Some(1), "{line}");
     }
 }
+
+/// A name with no colon is no display's address, so Xlib tries no connection.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_window_that_fails_to_open_is_not_taken_for_no_display() {
+    let output = std::process::Command::new(BINARY).env("DISPLAY", "nonsense").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && said.contains("panicked") && !said.contains("headless"), "{said}");
+}

@@ -2,10 +2,10 @@
 
 use std::{env, fs, path::PathBuf, sync::Once};
 
-use quadrille::{Replay, check_frame_rates, check_replay, check_rollback};
-use quadrille_demos::{golden, platformer};
+use quadrille::{Replay, Runner, check_frame_rates, check_replay, check_rollback};
+use quadrille_demos::{Pilot, golden, platformer};
 
-use crate::support::{progress, run, summary, tick_until};
+use crate::support::{frames, played_by, progress, run, summary, tick_until};
 
 const HINT: &str = "if the change is meant, run `UPDATE_GOLDEN=1 cargo test --test demos golden`";
 /// Commands that run no game.
@@ -75,4 +75,15 @@ fn the_recorded_run_finishes_the_platformer() {
     assert_eq!((progress(&game).wins, progress(&game).coins), (1, 21));
     let printed = summary(&run(["--headless", "--replay", path.to_str().unwrap()]));
     assert_eq!(printed["checksum"], game.checksum().unwrap().to_string());
+}
+
+#[test]
+fn no_demo_makes_a_mistake() {
+    for (name, build) in golden::RUNS {
+        let mut runner = Runner::new(build(&played_by(Pilot::Ai)).unwrap());
+        frames(&mut runner, 200);
+        assert!(runner.game().tick_count() > 10, "{name} does not play");
+        assert_eq!(runner.game().mistakes(), [], "{name}");
+        assert_eq!(runner.game().diagnose(), [], "{name}");
+    }
 }

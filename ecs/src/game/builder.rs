@@ -61,6 +61,7 @@ impl GameBuilder {
             timeline: Timeline::default(),
             presentation: Presentation::new(rate),
             frame_systems: FrameSystems::default(),
+            diagnosis: Default::default(),
         };
         toolkit::install(&mut game);
         plugin.install(&mut game);

@@ -1,6 +1,7 @@
 //! A game: its simulation, its timeline, and the frame phases around them.
 
 mod builder;
+mod diagnosis;
 pub(crate) mod frame;
 mod history;
 mod per_frame;
@@ -36,6 +37,7 @@ pub struct Game {
     pub(crate) timeline: Timeline,
     pub(crate) presentation: Presentation,
     frame_systems: FrameSystems,
+    diagnosis: diagnosis::Diagnosis,
 }
 
 impl Game {
@@ -91,6 +93,7 @@ impl Game {
     pub fn tick(&mut self) {
         self.sim.forget_frame();
         self.run_due_tick();
+        self.announce_mistakes();
     }
 
     /// Returns whether there was one to run.

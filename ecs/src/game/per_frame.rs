@@ -101,6 +101,7 @@ impl Game {
         if !paused {
             self.dispose();
         }
+        self.announce_mistakes();
         self.read_pace_events();
         let unread_from = self.frame_systems.schedule.in_order().iter().map(|system| system.last_run).min();
         self.sim.outbox.events.prune(unread_from.unwrap_or(Stamp::MAX), first_stamp);

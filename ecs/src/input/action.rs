@@ -7,7 +7,7 @@ pub trait Action: Copy {
 }
 
 /// An [`Action`] of any enum: one of an input's 32 buttons.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct ActionId(u8);
 
@@ -47,19 +47,19 @@ impl Action for ActionId {
 }
 
 /// Declares a game's own enum of up to 32 [`Action`]s. Replays and saved bindings store each by its place, so
-/// add new ones at the end.
+/// add new ones at the end. [`Button`] has places 0 to 3: to use both, start at 4.
 ///
 /// ```
 /// # use quadrille_ecs::*;
-/// actions! { pub enum Move { Dig, Whistle } }
+/// actions! { pub enum Move { Dig = 4, Whistle } }
 /// assert!(Input::default().with(Move::Dig, true).held(Move::Dig));
 /// ```
 #[macro_export]
 macro_rules! actions {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident),+ $(,)? }) => {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident $(= $index:expr)?),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $vis enum $name { $($(#[$variant_meta])* $variant),+ }
+        $vis enum $name { $($(#[$variant_meta])* $variant $(= $index)?),+ }
 
         impl $crate::Action for $name {
             #[inline]

@@ -2,7 +2,7 @@ use glam::Vec2;
 use serde::Serialize;
 
 use super::{Action, Input};
-use crate::Tick;
+use crate::{Tick, diagnosis};
 
 /// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
 ///
@@ -57,19 +57,29 @@ impl Controller {
     /// Whether a button is down.
     #[inline]
     pub fn held(&self, action: impl Action) -> bool {
-        self.input.held(action)
+        self.input.buttons & self.bit_of(action) != 0
     }
 
     /// Whether it went down in this tick.
     #[inline]
     pub fn pressed(&self, action: impl Action) -> bool {
-        self.input.buttons & !self.held_before & action.id().bit() != 0
+        self.input.buttons & !self.held_before & self.bit_of(action) != 0
     }
 
     /// Whether it came up in this tick.
     #[inline]
     pub fn released(&self, action: impl Action) -> bool {
-        !self.input.buttons & self.held_before & action.id().bit() != 0
+        !self.input.buttons & self.held_before & self.bit_of(action) != 0
+    }
+
+    #[inline]
+    fn bit_of<A: Action>(&self, action: A) -> u32 {
+        if cfg!(debug_assertions)
+            && let Some(player) = self.player_index()
+        {
+            diagnosis::note_action(player, std::any::type_name::<A>(), action.id());
+        }
+        action.id().bit()
     }
 }
 

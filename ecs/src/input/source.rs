@@ -1,7 +1,7 @@
 use std::{any::Any, ops::Range};
 
 use super::{Input, MAX_PLAYERS};
-use crate::{FrameTime, Resources, ResourcesView, Tick, TickRate, WorldView};
+use crate::{ActionUses, FrameTime, Resources, ResourcesView, Tick, TickRate, WorldView};
 
 /// What an [`InputSource`] may see: the simulation before the tick, to read only.
 #[derive(Clone, Copy)]
@@ -29,6 +29,23 @@ pub trait InputSource: Any {
 
     /// Called once a frame, before any tick, for sources that gather device events.
     fn latch(&mut self, _cosmetics: &Resources, _time: FrameTime) {}
+
+    /// The types that its actions were bound as, for [`Game::diagnose`](crate::Game::diagnose).
+    #[doc(hidden)]
+    fn action_uses(&self) -> ActionUses {
+        ActionUses::default()
+    }
+}
+
+/// For a source that is chosen while the game runs.
+impl InputSource for Box<dyn InputSource> {
+    fn poll(&mut self, seen: &Observation<'_>) -> Input {
+        (**self).poll(seen)
+    }
+
+    fn latch(&mut self, cosmetics: &Resources, time: FrameTime) {
+        (**self).latch(cosmetics, time);
+    }
 }
 
 impl<F: FnMut(&Observation<'_>) -> Input + 'static> InputSource for F {
@@ -72,7 +89,12 @@ impl Inputs {
     #[track_caller]
     pub fn set(&mut self, player: usize, source: impl InputSource) {
         assert!(player < MAX_PLAYERS, "player {player} is past the limit of {MAX_PLAYERS} players");
-        self.0[player] = Some(Box::new(source));
+        // One that comes boxed is not boxed again, so that `get_mut` finds it by its own type.
+        let mut source = Some(source);
+        let boxed = (&mut source as &mut dyn Any)
+            .downcast_mut::<Option<Box<dyn InputSource>>>()
+            .and_then(Option::take);
+        self.0[player] = boxed.or_else(|| Some(Box::new(source?)));
     }
 
     /// Leaves a player with no source, and so with no input.
@@ -90,12 +112,17 @@ impl Inputs {
         (self.0.get_mut(player)?.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
+    pub(crate) fn action_uses(&self, player: usize) -> ActionUses {
+        self.0[player].as_deref().map(InputSource::action_uses).unwrap_or_default()
+    }
+
     pub(crate) fn latch(&mut self, cosmetics: &Resources, time: FrameTime) {
         self.0.iter_mut().flatten().for_each(|source| source.latch(cosmetics, time));
     }
 
     pub(crate) fn poll(&mut self, player: usize, tick: &Tick) -> Input {
-        let (world, resources) = (WorldView(&tick.world), ResourcesView(&tick.resources));
+        let world = WorldView(&tick.world);
+        let resources = ResourcesView(&tick.resources);
         let seen = Observation { world, resources, player, tick: tick.number, rate: tick.rate };
         self.0.get_mut(player).and_then(Option::as_mut).map(|source| source.poll(&seen)).unwrap_or_default()
     }

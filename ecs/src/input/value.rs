@@ -18,7 +18,7 @@ const POINTER_STEPS: f64 = 256.0;
 /// let input = Input::default().with_stick(vec2(1.0, 0.0)).with(Button::Jump, true);
 /// assert!(input.held(Button::Jump) && input.stick().x == 1.0);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Input {
     pub(crate) buttons: u32,
     pub(crate) stick: [i8; 2],

@@ -18,6 +18,7 @@ pub(crate) use self::steps::Step;
 use self::{disposal::Disposal, looks::LookChanges, outbox::Outbox, requests::Requests, schedule::Schedule};
 use crate::{
     Checksum, Snapshot, SnapshotError, Tick, TickRate,
+    diagnosis::Notes,
     state::{lineage::Lineage, origins::Origins, registry::Registry},
 };
 
@@ -55,6 +56,8 @@ pub(crate) struct Simulation {
     /// The tick of the latest snapshot that a rollback can go to. Until there is one, nothing is kept for it.
     pub(crate) rollback_tick: Cell<Option<u64>>,
 
+    /// What its systems have been seen to do wrong.
+    pub(crate) notes: Notes,
     /// While a check of determinism runs, the state after each tick that it has yet to look at.
     pub(crate) trace: Option<Vec<Result<TracedState, SnapshotError>>>,
 }
@@ -74,6 +77,7 @@ impl Simulation {
             looks: LookChanges::default(),
             lineage: Lineage::default(),
             rollback_tick: Cell::new(None),
+            notes: Notes::default(),
             trace: None,
         }
     }

@@ -1,7 +1,7 @@
 //! Running ticks, and the changes that come between them.
 
 use super::{ROLLBACK_TICKS, Simulation, requests::EncodedRequest, schedule::timed};
-use crate::{Input, MAX_PLAYERS, state::origins::Origin, world::events::Stamp};
+use crate::{Input, MAX_PLAYERS, diagnosis::Notes, state::origins::Origin, world::events::Stamp};
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
 const STAMPS_PER_TICK: Stamp = 1 << 16;
@@ -50,6 +50,7 @@ impl Simulation {
 
         let first_stamp = tick.number * STAMPS_PER_TICK;
         let last_stamp = first_stamp + STAMPS_PER_TICK - 1;
+        Notes::drop_pending();
         let stopwatch = self.systems.stopwatch;
         for (system, stamp) in self.systems.in_order().iter_mut().zip(first_stamp + 1..) {
             debug_assert!(stamp < last_stamp, "a tick has stamps for only so many systems");
@@ -60,6 +61,7 @@ impl Simulation {
                 tick.apply_commands();
             });
             self.origins.note(&mut tick.world, &self.registry, Origin::System(system.info.name));
+            self.notes.collect(system.info.name);
         }
 
         tick.events.open(last_stamp..last_stamp);

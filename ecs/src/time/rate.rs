@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::clock::SettingError;
 
@@ -14,6 +14,12 @@ pub(crate) const MAX_SECONDS: f32 = 86_400.0;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct TickRate(u16);
+
+impl<'de> Deserialize<'de> for TickRate {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(u16::deserialize(deserializer)?.into()).map_err(D::Error::custom)
+    }
+}
 
 impl TickRate {
     /// gameBase's rate.

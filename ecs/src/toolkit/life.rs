@@ -136,12 +136,18 @@ impl Life {
         }
     }
 
+    /// Changes the maximum, to at least one. Points above it are lost with no damage dealt, and none are gained.
+    pub fn set_max(&mut self, max: u32) {
+        self.max = max.max(1);
+        self.points = self.points.min(self.max);
+    }
+
     /// The points left.
     pub fn points(&self) -> u32 {
         self.points
     }
 
-    /// The points that it began with.
+    /// The most points that it can have.
     pub fn max(&self) -> u32 {
         self.max
     }

@@ -1,7 +1,7 @@
 use std::{fmt, ops::RangeInclusive};
 
 use glam::{I64Vec2, IVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use crate::{
     Position,
@@ -21,6 +21,23 @@ use crate::{
 pub struct Bounds {
     pub(crate) min: I64Vec2,
     pub(crate) max: I64Vec2,
+}
+
+impl<'de> Deserialize<'de> for Bounds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        /// Past any position plus any size, and far from overflowing.
+        const LIMIT: i64 = 1 << (33 + BITS);
+        #[derive(Deserialize)]
+        struct Corners {
+            min: I64Vec2,
+            max: I64Vec2,
+        }
+        let Corners { min, max } = Corners::deserialize(deserializer)?;
+        if min.cmpgt(max).any() || min.min_element() < -LIMIT || max.max_element() > LIMIT {
+            return Err(D::Error::custom("a box is inside out, or outside the world"));
+        }
+        Ok(Self { min, max })
+    }
 }
 
 impl Bounds {

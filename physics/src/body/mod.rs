@@ -308,6 +308,16 @@ impl Body {
         (self.0.speed, self.0.bump) = ([0.0; 2], [0.0; 2]);
     }
 
+    /// The cells a second squared that [`gravity`](Self::gravity) set.
+    pub fn gravity_strength(&self) -> f32 {
+        self.0.gravity
+    }
+
+    /// Whether it is a [ghost](Self::ghost).
+    pub fn is_ghost(&self) -> bool {
+        self.0.flags & flag::GHOST != 0
+    }
+
     /// Sets its downward acceleration. One that is not finite gives none.
     pub fn set_gravity(&mut self, gravity: f32) {
         self.0.gravity =

@@ -5,7 +5,7 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, I64Vec2, IVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Lengths are fixed point inside, in *units* of this many fractional bits, so that contacts are exact.
 pub(crate) const BITS: u32 = 22;
@@ -44,7 +44,7 @@ pub(crate) fn to_cells(units: I64Vec2) -> Vec2 {
 /// assert_eq!((feet.cell(), feet.ratio()), (ivec2(3, 7), vec2(0.5, 1.0)));
 /// assert_eq!(feet - Position::new(0.5, 8.0), vec2(3.0, 0.0));
 /// ```
-#[derive(Clone, Copy, Pod, Zeroable, Serialize)]
+#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Position {
     pub(crate) cell: [i32; 2],
@@ -114,6 +114,12 @@ impl PartialEq for Position {
 }
 
 impl Eq for Position {}
+
+impl std::hash::Hash for Position {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.units().hash(state);
+    }
+}
 
 impl From<Vec2> for Position {
     fn from(cells: Vec2) -> Self {

@@ -23,6 +23,15 @@ const REFERENCE_HZ: f32 = 30.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Friction(f32);
 
+impl<'de> serde::Deserialize<'de> for Friction {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match f32::deserialize(deserializer)? {
+            share @ 0.0..=1.0 => Ok(Self::kept(share)),
+            _ => Err(serde::de::Error::custom("a friction keeps from 0 to 1 of a speed")),
+        }
+    }
+}
+
 impl Friction {
     /// It never fades.
     pub const NONE: Self = Self(1.0);

@@ -1,6 +1,7 @@
 //! Optional components that turn a [`Controller`](quadrille_ecs::Controller)'s input into a body's speed.
 
 mod batch;
+mod getters;
 mod platformer;
 mod top_down;
 mod vector;

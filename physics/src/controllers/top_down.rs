@@ -22,7 +22,7 @@ use crate::{Body, body::flag, body::position::to_units};
 #[must_use]
 pub struct TopDown {
     pub(super) gait: Gait,
-    corner_cells: f32,
+    pub(super) corner_cells: f32,
 }
 
 impl Default for TopDown {

@@ -2,7 +2,7 @@ use std::{fmt, sync::Arc};
 
 use glam::IVec2;
 use quadrille_ecs::Rng;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Bounds, Shape, Tile, tiles::planes::Planes};
 
@@ -27,7 +27,7 @@ pub enum TileMapError {
 }
 
 /// Which sides of a [`TileMap`] have solid ground beyond them. The others are open without end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edges {
     /// Before column 0.
     pub left: bool,

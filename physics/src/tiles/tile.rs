@@ -1,10 +1,10 @@
 use quadrille_ecs::{Name, Rng};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, body::position::CELL};
 
 /// How a cell of the tile map treats bodies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// Nothing.
@@ -21,7 +21,7 @@ pub enum Shape {
 }
 
 /// A slanted floor, named by what it does from left to right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Slope {
     /// From the cell's floor to its ceiling: `/`.
@@ -76,7 +76,7 @@ impl Slope {
 /// let water = Tile::EMPTY.tagged("water");
 /// assert!(water.is("water") && water.shape() == Shape::Empty);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tile {
     shape: Shape,
     tag: Option<Name>,

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 
 /// A color with opacity. Methods take `impl Into<Rgba>`: write `0x4ade80`, or any macroquad color.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
 #[repr(transparent)]
 pub struct Rgba(pub [u8; 4]);
 

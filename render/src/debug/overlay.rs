@@ -17,11 +17,13 @@ use crate::{
 const KEYS: &str = "F1 hide  F2 hitboxes  F3 0.25x  F4 freeze  F5 step frame  F6 step tick  click: inspect\nF7 rewind  F8 forward again";
 const SLOW: f64 = 0.25;
 const SYSTEMS_SHOWN: usize = 10;
+const MISTAKES_SHOWN: usize = 5;
+const MISTAKE: u32 = 0xfc_a5_a5;
 
 /// The [`Plugin`] that adds the debug overlay to any game: `game.add(DebugOverlay::default())`.
 ///
 /// F1 shows it, F2 toggles hitboxes, F3 toggles 0.25x, F4 freezes, F5 steps a frame and F6 a tick. A click inspects
-/// an entity. Once installed it is one of the game's cosmetics.
+/// an entity. It lists the game's [mistakes](Game::mistakes). Once installed it is one of the game's cosmetics.
 ///
 /// Holding F7 rewinds and F8 goes forward again. For that it [keeps](Game::keep_history) the last 30 seconds, in at
 /// most 64 MiB; call `keep_history` after adding it to change that. While a replay plays, it shows a bar to seek with.
@@ -153,8 +155,12 @@ fn draw_panels(canvas: &mut Canvas<'_>, costs: &mut Vec<f64>) {
         if game.cosmetics().get::<FrozenByKey>().0 && !game.time().covered {
             panel(canvas, "FREEZE  F4 resumes", vec2(size.x / 2.0, 0.0), vec2(0.5, 0.0), ACCENT);
         }
+        if !game.mistakes().is_empty() {
+            panel(canvas, "F1 shows a mistake", vec2(size.x, 0.0), Vec2::X, ACCENT);
+        }
         return;
     }
+    draw_mistakes(canvas);
     let systems: Vec<_> = game.systems().collect();
     costs.resize(systems.len(), 0.0);
     costs.iter_mut().zip(&systems).for_each(|(mean, system)| *mean += 0.1 * (system.seconds - *mean));
@@ -175,6 +181,17 @@ fn draw_panels(canvas: &mut Canvas<'_>, costs: &mut Vec<f64>) {
             Vec2::X,
             TEXT,
         );
+    }
+}
+
+/// Above the two lines of keys.
+fn draw_mistakes(canvas: &mut Canvas<'_>) {
+    const KEYS_HEIGHT: f32 = 32.0;
+    let size = canvas.size();
+    let lines: Vec<_> = canvas.game.mistakes().iter().take(MISTAKES_SHOWN).map(ToString::to_string).collect();
+    if !lines.is_empty() {
+        let style = TextStyle::new(MISTAKE).wrapped(size.x - 16.0);
+        panel(canvas, &lines.join("\n"), vec2(0.0, size.y - KEYS_HEIGHT), Vec2::Y, style);
     }
 }
 

@@ -1,4 +1,4 @@
-use quadrille_ecs::{Action, ActionId, Button};
+use quadrille_ecs::{Action, ActionId, ActionUses, Button};
 use serde::{Deserialize, Serialize};
 
 use super::{Click, Control, Key, PadButton};
@@ -61,6 +61,8 @@ pub struct Bindings {
     pub dead_zone: f32,
     /// Whether the input carries the mouse's place in the world and its motion. Off, as it makes replays larger.
     pub mouse: bool,
+    #[serde(skip)]
+    pub(super) action_uses: ActionUses,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,7 +88,13 @@ impl Default for Bindings {
 impl Bindings {
     /// With nothing bound.
     pub fn empty() -> Self {
-        Self { controls: Vec::new(), gamepad: None, dead_zone: 0.2, mouse: false }
+        Self {
+            controls: Vec::new(),
+            gamepad: None,
+            dead_zone: 0.2,
+            mouse: false,
+            action_uses: ActionUses::default(),
+        }
     }
 
     /// With one more binding.
@@ -116,7 +124,13 @@ impl Bindings {
 
     /// Adds a binding.
     pub fn bind(&mut self, intent: impl Into<Intent>, control: impl Into<Control>) {
+        let intent_type = std::any::type_name_of_val(&intent);
         let binding = (intent.into(), control.into());
+        if let Intent::Action(action) = binding.0
+            && intent_type != std::any::type_name::<Intent>()
+        {
+            self.action_uses.note(intent_type, action);
+        }
         if !self.controls.contains(&binding) {
             self.controls.push(binding);
         }
@@ -125,6 +139,9 @@ impl Bindings {
     /// Removes all of an intent's bindings.
     pub fn unbind(&mut self, intent: impl Into<Intent>) {
         let intent = intent.into();
+        if let Intent::Action(action) = intent {
+            self.action_uses.forget(action);
+        }
         self.controls.retain(|(other, _)| *other != intent);
     }
 

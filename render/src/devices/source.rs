@@ -1,5 +1,5 @@
 use glam::{DVec2, Vec2};
-use quadrille_ecs::{ActionId, FrameTime, Input, InputSource, Observation, Resources};
+use quadrille_ecs::{ActionId, ActionUses, FrameTime, Input, InputSource, Observation, Resources};
 
 use super::{Bindings, Control, Devices, Intent};
 use crate::GameCamera;
@@ -127,6 +127,10 @@ impl InputSource for DeviceInput {
         self.sticks = sticks.map(|stick| self.outside_dead_zone(stick));
         let pointer = state.pointer.filter(|_| self.bindings.mouse).zip(cosmetics.try_get::<GameCamera>());
         self.pointer = pointer.map(|(point, camera)| camera.window_to_world(point).to_dvec2());
+    }
+
+    fn action_uses(&self) -> ActionUses {
+        self.bindings.action_uses
     }
 
     fn poll(&mut self, _: &Observation<'_>) -> Input {

@@ -1,8 +1,10 @@
 //! Everything about drawing a game that needs no graphics card.
 
 mod block;
+mod mistakes;
 mod order;
 mod pages;
+pub(crate) mod plain_tiles;
 mod prefetch;
 mod quad;
 pub(crate) mod smoothing;
@@ -90,6 +92,7 @@ impl DrawList {
             }
             self.add_scenery(scenery, &layers.hidden_tiles, &view, game.time().elapsed);
         }
+        self.add_plain_tiles(game, &view);
         self.add_sprites(game, &view, &layers.y_sorted);
         self.add_particles(game, &view);
         self.layers.0.iter_mut().for_each(|layer| self.sorter.sort(layer));

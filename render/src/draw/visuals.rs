@@ -41,6 +41,7 @@ impl Plugin for Visuals {
             .named("end_devices")
             .in_stage(Stage::Last)
             .always();
+        super::mistakes::install(game);
     }
 }
 

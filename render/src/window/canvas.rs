@@ -120,3 +120,11 @@ impl<'a> Canvas<'a> {
         (point - self.center) * self.unit + self.viewport.size / 2.0
     }
 }
+
+/// Whether the game draws in the world by itself. The top layer is the debug overlay's.
+pub(crate) fn has_hook_in_world(game: &Game) -> bool {
+    let hooks = game.cosmetics().try_get::<DrawHooks>();
+    hooks.is_some_and(|hooks| {
+        hooks.0.iter().any(|(layer, space, _)| *layer < i16::MAX && *space == Space::World)
+    })
+}

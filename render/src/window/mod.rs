@@ -9,6 +9,7 @@ mod meshes;
 mod panics;
 mod pump;
 
+pub(crate) use canvas::has_hook_in_world;
 pub use canvas::{Canvas, GameDrawing, Space};
 use glam::{UVec2, Vec2};
 use macroquad::{

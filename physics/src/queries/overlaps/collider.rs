@@ -10,7 +10,7 @@ use serde::Serialize;
 /// const ENEMY: CollisionLayers = CollisionLayers::single(1);
 /// assert!((HERO | ENEMY).intersects(ENEMY) && !HERO.intersects(ENEMY));
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 pub struct CollisionLayers(pub(super) u32);
 
 impl CollisionLayers {
@@ -26,6 +26,12 @@ impl CollisionLayers {
     pub const fn single(layer: u32) -> Self {
         assert!(layer < u32::BITS, "collision layers are numbered from 0 to 31");
         Self(1 << layer)
+    }
+
+    /// The layers of both. It is `|`, for a `const`.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     /// Whether they share a layer.

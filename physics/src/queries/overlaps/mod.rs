@@ -3,6 +3,7 @@
 mod changes;
 mod collider;
 mod index;
+mod mistakes;
 mod pairs;
 mod queries;
 mod separation;
@@ -79,6 +80,9 @@ impl Overlaps {
         first: CollisionLayers,
         second: CollisionLayers,
     ) -> impl Iterator<Item = [Entity; 2]> {
+        if cfg!(debug_assertions) {
+            self.check_that_they_can_pair(first, second);
+        }
         self.pairs.sorted.iter().filter_map(move |pair| {
             let [a, b] = pair.entities;
             let [on_a, on_b] = pair.groups.map(|group| self.index.groups[group as usize].role.layers);
