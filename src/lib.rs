@@ -126,6 +126,6 @@ pub mod levels {
     pub use quadrille_levels::HotReload;
     pub use quadrille_levels::{
         Carried, CurrentLevel, Disk, Embedded, Field, Fields, Importer, LayerReport, Level, LevelEntered,
-        LevelError, Levels, Loader, Neighbor, Object, Project, Side, TileRules,
+        LevelError, LevelTransition, Levels, Loader, Neighbor, Object, ObjectKey, Project, Side, TileRules,
     };
 }

@@ -15,8 +15,8 @@ pub use error::LevelError;
 #[cfg(feature = "aseprite")]
 pub use import::Aseprite;
 pub use import::Importer;
-pub use model::{Field, Fields, LayerReport, Level, Neighbor, Object, Project, Side, TileRules};
+pub use model::{Field, Fields, LayerReport, Level, Neighbor, Object, ObjectKey, Project, Side, TileRules};
 #[cfg(feature = "hot-reload")]
 pub use play::HotReload;
-pub use play::{Carried, CurrentLevel, LevelEntered, Levels};
+pub use play::{Carried, CurrentLevel, LevelEntered, LevelTransition, Levels};
 pub use quadrille_ecs::{Disk, Embedded, Loader};

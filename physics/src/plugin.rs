@@ -1,3 +1,5 @@
+use std::{cell::RefCell, rc::Rc};
+
 use quadrille_ecs::{Game, Plugin, Stage};
 
 use crate::{
@@ -5,13 +7,22 @@ use crate::{
     Velocities, body, controllers,
 };
 
+/// One of a game's cosmetics, so that a later choice can take its place.
+type SharedMover = Rc<RefCell<Mover>>;
+
 /// The physics, with a [`Mover`] of your choice. Installing a [`TileMap`] alone gives the default one.
 impl Plugin for Mover {
-    fn install(mut self, game: &mut Game) {
-        if game.resources().try_get::<TileMap>().is_some() {
+    fn install(self, game: &mut Game) {
+        if let Some(installed) = game.cosmetics().try_get::<SharedMover>() {
+            installed.replace(self);
             return;
         }
-        game.insert_resource(TileMap::default()).register_large(TileMap::unshared_bytes);
+        let mover = Rc::new(RefCell::new(self));
+        game.insert_cosmetic(mover.clone());
+        if game.resources().try_get::<TileMap>().is_none() {
+            game.insert_resource(TileMap::default());
+        }
+        game.register_large(TileMap::unshared_bytes);
         game.register::<Body>().register::<Velocities>().register::<PointHooks>();
         game.register::<Parent>().register::<Crushed>();
         game.register::<Bounce>().register::<Solid>().register::<Platformer>().register::<TopDown>();
@@ -19,8 +30,9 @@ impl Plugin for Mover {
         game.share_time_with_owner(Parent::entity);
         game.locate_victims_with(|world, entity| Some(world.get::<&Body>(entity).ok()?.center().to_dvec2()));
         game.register::<BodyTween>();
-        let instruction_set = self.instruction_set;
+        let chosen = mover.clone();
         game.on_fixed(move |tick| {
+            let instruction_set = chosen.borrow().instruction_set;
             let rate = tick.rate();
             controllers::drive_controllers(&mut tick.world, &tick.resources.get(), rate, instruction_set);
         })
@@ -29,7 +41,8 @@ impl Plugin for Mover {
         game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();
-            let crushed = self.step(&mut tick.world, &tick.resources.get(), rate);
+            let mut mover = mover.borrow_mut();
+            let crushed = mover.step(&mut tick.world, &tick.resources.get(), rate);
             crushed.iter().for_each(|event| tick.events.send(*event));
         })
         .named("move_bodies")
@@ -41,6 +54,9 @@ impl Plugin for Mover {
 
 impl Plugin for TileMap {
     fn install(self, game: &mut Game) {
-        game.add(Mover::default()).insert_resource(self);
+        if game.cosmetics().try_get::<SharedMover>().is_none() {
+            game.add(Mover::default());
+        }
+        game.insert_resource(self);
     }
 }

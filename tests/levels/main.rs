@@ -8,6 +8,7 @@ mod ldtk_errors;
 mod play;
 #[cfg(feature = "hot-reload")]
 mod reload;
+mod rooms;
 mod samples;
 mod support;
 mod tiled;

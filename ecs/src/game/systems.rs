@@ -19,6 +19,21 @@ impl Game {
         self.sim.systems.add(Phase::Fixed, type_name_of_val(&system), Box::new(system))
     }
 
+    /// Like [`on_fixed`](Self::on_fixed), but just before the system with this [name](Self::systems), such as
+    /// `"move_bodies"`, and in its stage.
+    ///
+    /// # Panics
+    /// If no system of a tick has that name.
+    #[track_caller]
+    pub fn on_fixed_before(
+        &mut self,
+        name: &str,
+        system: impl FnMut(&mut Tick) + 'static,
+    ) -> SystemOptions<'_> {
+        self.on_fixed(system);
+        self.sim.systems.move_last_before(name)
+    }
+
     /// Adds a system that runs once a frame, after the ticks.
     pub fn on_frame(&mut self, system: impl FnMut(&mut Frame<'_>) + 'static) -> SystemOptions<'_> {
         self.add_frame_system(Phase::Frame, system)
@@ -56,9 +71,9 @@ impl Game {
     }
 
     /// Adds a hook that runs once for each destroyed entity, when the tick ends. It finds the components in
-    /// `tick.destroyed`, and may destroy others.
+    /// `tick.destroyed`, and may destroy others. When a level ends it runs [sooner](Tick::clear_level).
     pub fn on_destroy(&mut self, hook: impl FnMut(&mut Tick, Entity) + 'static) {
-        self.sim.destroy_hooks.push(Box::new(hook));
+        self.sim.tick.destroy_hooks.push(Box::new(hook));
     }
 
     /// Adds a hook that runs once for each entity as it is disposed of, to release what it held outside the game.

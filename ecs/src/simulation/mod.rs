@@ -11,8 +11,6 @@ mod steps;
 
 use std::cell::Cell;
 
-use hecs::Entity;
-
 pub use self::outbox::TimeJumped;
 pub(crate) use self::steps::Step;
 use self::{disposal::Disposal, looks::LookChanges, outbox::Outbox, requests::Requests, schedule::Schedule};
@@ -26,7 +24,6 @@ use crate::{
 pub(crate) const ROLLBACK_TICKS: u64 = 256;
 
 type TickFn = Box<dyn FnMut(&mut Tick)>;
-type DestroyFn = Box<dyn FnMut(&mut Tick, Entity)>;
 pub(crate) type TracedState = (Checksum, Snapshot);
 
 /// What a game was built from. Replays, snapshots and peers must agree on it.
@@ -46,7 +43,6 @@ pub(crate) struct Simulation {
 
     pub(crate) systems: Schedule<TickFn>,
     pub(crate) requests: Requests,
-    pub(crate) destroy_hooks: Vec<DestroyFn>,
 
     // What has left the simulation, and must not leave it twice when ticks run again.
     pub(crate) outbox: Outbox,
@@ -71,7 +67,6 @@ impl Simulation {
             origins: Origins::default(),
             systems: Schedule::default(),
             requests: Requests::default(),
-            destroy_hooks: Vec::new(),
             outbox: Outbox::default(),
             disposal: Disposal::default(),
             looks: LookChanges::default(),

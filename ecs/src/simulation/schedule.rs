@@ -119,6 +119,17 @@ impl<Run> Schedule<Run> {
         SystemOptions(&mut self.systems.push_mut(System { info, run, last_run: 0 }).info)
     }
 
+    #[track_caller]
+    pub(crate) fn move_last_before(&mut self, name: &str) -> SystemOptions<'_> {
+        let mut last = self.systems.pop().expect("it has just been added");
+        let Some(index) = self.systems.iter().position(|system| system.info.name == name) else {
+            panic!("there is no system named {name:?} to run before: add its plugin first")
+        };
+        last.info.stage = self.systems[index].info.stage;
+        self.systems.insert(index, last);
+        SystemOptions(&mut self.systems[index].info)
+    }
+
     pub(crate) fn in_order(&mut self) -> &mut [System<Run>] {
         if !self.is_sorted {
             self.systems.sort_by_key(|system| (system.info.phase, system.info.stage));

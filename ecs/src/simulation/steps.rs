@@ -5,8 +5,6 @@ use crate::{Input, MAX_PLAYERS, diagnosis::Notes, state::origins::Origin, world:
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
 const STAMPS_PER_TICK: Stamp = 1 << 16;
-/// Hooks that keep spawning and destroying are cut off here, as they would never end.
-const MAX_DESTROY_ROUNDS: usize = 1 << 20;
 
 /// One of the two things that move a game on.
 pub(crate) enum Step {
@@ -93,25 +91,8 @@ impl Simulation {
     }
 
     fn run_destroy_hooks(&mut self) {
-        let tick = &mut self.tick;
-        let mut done = 0;
-        for round in 0.. {
-            let dead = tick.destroyed.len();
-            if done == dead || self.destroy_hooks.is_empty() {
-                break;
-            }
-            assert!(
-                round < MAX_DESTROY_ROUNDS,
-                "destroy hooks keep spawning and destroying entities without end"
-            );
-            for index in done..dead {
-                let Some(entity) = tick.destroyed.nth(index) else { break };
-                self.destroy_hooks.iter_mut().for_each(|hook| hook(tick, entity));
-            }
-            done = dead;
-            tick.apply_commands();
-        }
-        tick.destroyed.show_all();
+        self.tick.run_destroy_hooks();
+        self.tick.destroyed.show_all();
         self.note_origin(Origin::DestroyHook);
     }
 }

@@ -63,6 +63,12 @@ impl Timers {
         self.running.remove(timer).is_some()
     }
 
+    /// Stops every timer of this name, and forgets that any has just fired.
+    pub fn cancel_named(&mut self, name: &str) {
+        self.running.retain(|_, timer| !timer.name.is(name));
+        self.fired.retain(|(fired, _)| !fired.is(name));
+    }
+
     /// Whether a timer of this name fired in this tick (or, on real time, this frame).
     pub fn fired(&self, name: &str) -> bool {
         self.times_fired(name) > 0

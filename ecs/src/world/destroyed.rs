@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use hecs::{Entity, EntityRef, World};
 
 use crate::WorldView;
@@ -30,6 +32,9 @@ pub struct Destroyed {
     visible_from: usize,
     /// The tick or request that is running, as a count of steps.
     step: u64,
+    /// How many of this step's dead the destroy hooks are done with.
+    hooked: usize,
+    pub(crate) is_clearing_level: bool,
 }
 
 struct Grave {
@@ -39,17 +44,23 @@ struct Grave {
     remains: Entity,
     /// When it was destroyed.
     step: u64,
+    with_level: bool,
 }
 
 impl Destroyed {
     /// A component of a destroyed entity: `destroyed.get::<&Body>(entity)`.
     pub fn get<'a, T: hecs::ComponentRefShared<'a>>(&'a self, entity: Entity) -> Option<T::Ref> {
-        WorldView(&self.graveyard).get::<T>(self.remains(entity)?).ok()
+        WorldView(&self.graveyard).get::<T>(self.grave(entity)?.remains).ok()
     }
 
     /// Whether the entity is here.
     pub fn contains(&self, entity: Entity) -> bool {
-        self.remains(entity).is_some()
+        self.grave(entity).is_some()
+    }
+
+    /// Whether it was destroyed because its level ended or restarted, and so should drop no loot and score no points.
+    pub fn went_with_level(&self, entity: Entity) -> bool {
+        self.grave(entity).is_some_and(|grave| grave.with_level)
     }
 
     /// The entities, in the order that they were destroyed.
@@ -68,15 +79,15 @@ impl Destroyed {
     }
 
     pub(crate) fn components(&self, entity: Entity) -> Option<EntityRef<'_>> {
-        self.graveyard.entity(self.remains(entity)?).ok()
+        self.graveyard.entity(self.grave(entity)?.remains).ok()
     }
 
-    fn remains(&self, entity: Entity) -> Option<Entity> {
+    fn grave(&self, entity: Entity) -> Option<&Grave> {
         let latest = *self.latest.get(entity.id() as usize)? as usize;
         let visible = self.graves.get(self.visible_from..=latest)?;
         // An id can die more than once in a frame; only then does this look past the last grave.
         let reused = visible.last()?.entity.id() == entity.id();
-        reused.then(|| visible.iter().rfind(|grave| grave.entity == entity))?.map(|grave| grave.remains)
+        reused.then(|| visible.iter().rfind(|grave| grave.entity == entity))?
     }
 
     /// Moves an entity out of `world`, which frees its id at once.
@@ -88,7 +99,13 @@ impl Destroyed {
         }
         self.latest[id] = self.graves.len() as u32;
         let remains = self.graveyard.spawn(components);
-        self.graves.push(Grave { entity, remains, step: self.step });
+        self.graves.push(Grave { entity, remains, step: self.step, with_level: self.is_clearing_level });
+    }
+
+    /// The dead that the destroy hooks have yet to see, which from now on count as seen.
+    pub(crate) fn take_unhooked(&mut self) -> Range<usize> {
+        let dead = self.len();
+        std::mem::replace(&mut self.hooked, dead)..dead
     }
 
     pub(crate) fn nth(&self, index: usize) -> Option<Entity> {
@@ -108,6 +125,7 @@ impl Destroyed {
     /// Hides the dead of earlier steps.
     pub(crate) fn begin_step(&mut self, step: u64) {
         self.step = step;
+        self.hooked = 0;
         self.visible_from = self.graves.len();
     }
 

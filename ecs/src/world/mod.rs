@@ -1,6 +1,7 @@
 //! What a tick works on: entities, resources, events and randomness.
 
 pub(crate) mod commands;
+pub(crate) mod destroy_hooks;
 pub(crate) mod destroyed;
 pub(crate) mod events;
 pub(crate) mod name;

@@ -79,7 +79,11 @@ impl Resources {
 
 #[track_caller]
 fn missing<T>() -> ! {
-    panic!("there is no `{}` here: insert one while building the game", type_name::<T>())
+    panic!(
+        "there is no `{}` here: insert one while building the game. If a spawn function needs it, do so before \
+         adding the levels, which spawn their first objects as they are added",
+        type_name::<T>()
+    )
 }
 
 #[track_caller]

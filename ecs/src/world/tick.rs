@@ -2,7 +2,7 @@ use hecs::World;
 
 use crate::{
     Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers,
-    time::scale::Inheritance, toolkit::Locate,
+    time::scale::Inheritance, toolkit::Locate, world::destroy_hooks::DestroyHook,
 };
 
 /// The whole simulation, as a system of the fixed phase gets it.
@@ -31,6 +31,7 @@ pub struct Tick {
     pub(crate) inputs: [Input; MAX_PLAYERS],
     pub(crate) last_inputs: [Input; MAX_PLAYERS],
     pub(crate) cascades: Vec<Cascade>,
+    pub(crate) destroy_hooks: Vec<DestroyHook>,
     pub(crate) inheritance: Inheritance,
     pub(crate) locate: Locate,
 }
@@ -57,6 +58,7 @@ impl Tick {
             inputs: Default::default(),
             last_inputs: Default::default(),
             cascades: Vec::new(),
+            destroy_hooks: Vec::new(),
             inheritance: Inheritance::default(),
             locate: |_, _| None,
         }

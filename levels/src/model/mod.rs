@@ -22,7 +22,7 @@ use self::terrain::Terrain;
 pub use self::{
     field::{Field, Fields},
     layers::LayerReport,
-    object::Object,
+    object::{Object, ObjectKey},
     project::Project,
     rules::TileRules,
 };
@@ -107,7 +107,10 @@ impl Level {
     /// The most layers in a level.
     pub const MAX_LAYERS: usize = 256;
 
-    pub(crate) fn new(parts: Parts) -> Self {
+    pub(crate) fn new(mut parts: Parts) -> Self {
+        for object in &mut parts.objects {
+            object.key = ObjectKey::new(&parts.id, &object.id);
+        }
         Self(Arc::new((parts, OnceLock::new())))
     }
 
@@ -224,9 +227,7 @@ impl Level {
 
     /// The first object with this name, label or id.
     pub fn object(&self, name_or_id: &str) -> Option<&Object> {
-        self.objects()
-            .iter()
-            .find(|object| [object.name(), object.label(), object.id()].contains(&name_or_id))
+        self.objects().iter().find(|object| object.is_called(name_or_id))
     }
 
     /// The designer's own values for the level.

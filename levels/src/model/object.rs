@@ -1,7 +1,22 @@
 use glam::Vec2;
 use quadrille_render::{PlacedTile, Rgba};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::Fields;
+
+/// Tells an [`Object`] from every other in its project. Give it to an entity as a component, to
+/// [remove](crate::CurrentLevel::remove) or [mark](crate::CurrentLevel::mark) the object later.
+///
+/// It is a hash of the level's id and the object's, so it lasts when the designer moves or adds things.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ObjectKey(u64);
+
+impl ObjectKey {
+    pub(crate) fn new(level: &str, object: &str) -> Self {
+        Self(xxh3_64_with_seed(object.as_bytes(), xxh3_64(level.as_bytes())))
+    }
+}
 
 /// Something placed in a level for the game to spawn: an LDtk entity, a Tiled object, or a letter of an ASCII level.
 ///
@@ -11,6 +26,7 @@ pub struct Object {
     pub(crate) name: String,
     pub(crate) label: String,
     pub(crate) id: String,
+    pub(crate) key: ObjectKey,
     pub(crate) layer: String,
     pub(crate) tags: Vec<String>,
     pub(crate) position: Vec2,
@@ -26,6 +42,10 @@ pub struct Object {
 }
 
 impl Object {
+    pub(crate) fn is_called(&self, name_or_id: &str) -> bool {
+        [self.name(), self.label(), self.id()].contains(&name_or_id)
+    }
+
     /// What kind of thing it is, such as `"Player"`. In Tiled it is the class, or the name if there is no class.
     pub fn name(&self) -> &str {
         &self.name
@@ -39,6 +59,11 @@ impl Object {
     /// What tells it from the level's other objects, and what references call it.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// What tells it from the objects of every level.
+    pub fn key(&self) -> ObjectKey {
+        self.key
     }
 
     /// The name of its layer.

@@ -46,6 +46,14 @@ impl Project {
         self.levels.iter().position(|level| level.name() == name_or_id || level.id() == name_or_id)
     }
 
+    /// The index of a level, and that of an object in it. An id wins over a name, as references give ids.
+    pub(crate) fn place_of(&self, level: &str, object: &str) -> Option<(usize, usize)> {
+        let index = self.index_of(level)?;
+        let objects = self.levels[index].objects();
+        let by_id = objects.iter().position(|other| other.id() == object);
+        Some((index, by_id.or_else(|| objects.iter().position(|other| other.is_called(object)))?))
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         let mix = |hash, level: &Level| xxh3_64_with_seed(&level.fingerprint().to_le_bytes(), hash);
         self.levels.iter().fold(0, mix)

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use quadrille_ecs::{Game, Resources, Stage};
+use quadrille_ecs::{Frame, Game, Resources, Stage};
 use quadrille_physics::{Bounds, Position};
 use quadrille_render::{DrawLayers, GameCamera, Particles, Scenery, Visuals};
 
-use super::{CurrentLevel, Levels};
+use super::{CurrentLevel, LevelEntered, Levels};
 use crate::Level;
+
+#[cfg(feature = "macroquad")]
+const TRANSITION_LAYER: i16 = 999;
 
 struct Shown(Level);
 
@@ -19,6 +22,19 @@ impl AsRef<Scenery> for Shown {
 
 pub(super) fn install(game: &mut Game, levels: Rc<Levels>) {
     game.add(Visuals);
+    if levels.ends_particles {
+        game.on_post(end_particles).in_stage(Stage::Early);
+    }
+    #[cfg(feature = "macroquad")]
+    if let Some(transition) = levels.transition.filter(|transition| transition.ticks(game.rate()) > 0) {
+        use quadrille_render::{GameDrawing, Space};
+
+        game.on_draw(TRANSITION_LAYER, Space::View, move |canvas| {
+            let (corner, size, color) =
+                transition.cover(&canvas.game.resources().get(), canvas.game.time().alpha);
+            canvas.rectangle(corner * canvas.size(), size * canvas.size(), color);
+        });
+    }
     let mut shown = show(&levels, &game.resources().get(), game.cosmetics());
     look_at_middle(game.cosmetics());
     game.on_frame(move |frame| {
@@ -34,6 +50,12 @@ pub(super) fn install(game: &mut Game, levels: Rc<Levels>) {
     .named("show_level")
     .in_stage(Stage::Early)
     .always();
+}
+
+fn end_particles(frame: &mut Frame<'_>) {
+    if frame.events.read::<LevelEntered>().next().is_some() {
+        frame.cosmetics.get_mut::<Particles>().clear();
+    }
 }
 
 fn show(levels: &Levels, current: &CurrentLevel, cosmetics: &Resources) -> Level {

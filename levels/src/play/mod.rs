@@ -1,24 +1,29 @@
 //! Playing levels: their tiles, their objects, and the way from one to the next.
 
+mod carried;
+mod change;
+mod crossing;
 mod current;
 mod display;
 #[cfg(feature = "hot-reload")]
 mod reload;
-mod walking;
+mod sweep;
+mod transition;
 
 use std::rc::Rc;
 
-use glam::Vec2;
-use hecs::{Entity, World};
-use quadrille_ecs::{Game, Name, Plugin, Stage, Tick};
-use quadrille_physics::{Body, Parent, TileMap};
-use serde::Serialize;
+use quadrille_ecs::{Game, Plugin, Stage, Tick};
+use quadrille_physics::TileMap;
 
-use self::current::Arrival;
-pub use self::current::{CurrentLevel, LevelEntered};
 #[cfg(feature = "hot-reload")]
 pub use self::reload::HotReload;
-use crate::{Level, Object, Project, TileRules, model::words::letters};
+pub use self::{
+    carried::Carried,
+    current::{CurrentLevel, LevelEntered},
+    transition::LevelTransition,
+};
+use self::{change::can_be_alike, crossing::Look, current::Arrival};
+use crate::{Level, LevelError, Object, ObjectKey, Project, TileRules, error::fail, model::words::letters};
 
 type SpawnFn = Box<dyn Fn(&mut Tick, &Object)>;
 type EnterFn = Box<dyn Fn(&mut Tick, &Level)>;
@@ -49,28 +54,62 @@ pub struct Levels {
     others: Option<SpawnFn>,
     entered: Vec<EnterFn>,
     walking: bool,
-}
-
-/// The component that keeps an entity and its [children](Parent) when the level restarts or changes. Every other entity
-/// is destroyed, and so is any child of one.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Carried {
-    in_place_of: Option<Name>,
-}
-
-impl Carried {
-    /// Also stands in for the objects of exactly this name: they spawn nothing while it lives, and it starts a level at
-    /// their feet, unless it walked in.
-    pub fn in_place_of(object: &str) -> Self {
-        Self { in_place_of: Some(Name::new(object)) }
-    }
+    first: (usize, Arrival),
+    brought: Vec<String>,
+    transition: Option<LevelTransition>,
+    level_timers: Vec<String>,
+    ends_particles: bool,
 }
 
 impl Levels {
     /// Starts in the first level of a [`Project`], or in a single [`Level`].
     pub fn new(project: impl Into<Project>) -> Self {
-        let (project, rules) = (project.into(), TileRules::default());
-        Self { project, rules, spawners: Vec::new(), others: None, entered: Vec::new(), walking: false }
+        Self {
+            project: project.into(),
+            rules: TileRules::default(),
+            spawners: Vec::new(),
+            others: None,
+            entered: Vec::new(),
+            walking: false,
+            first: (0, Arrival::Placed),
+            brought: Vec::new(),
+            transition: None,
+            level_timers: Vec::new(),
+            ends_particles: false,
+        }
+    }
+
+    /// Starts in the level with this name or id. The first level is then never spawned: see [`bring`](Self::bring).
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn start_in(self, level: &str) -> Result<Self, LevelError> {
+        let Some(index) = self.project.index_of(level) else {
+            let names: Vec<_> = self.project.levels().iter().map(Level::name).collect();
+            fail!("there is no level {level:?}, only {}", names.join(", "));
+        };
+        Ok(Self { first: (index, Arrival::Placed), ..self })
+    }
+
+    /// Starts in a level with the players at one of its objects, as after [`CurrentLevel::go_to_object`].
+    ///
+    /// # Errors
+    /// If there is no such level or object.
+    pub fn start_at(self, level: &str, object: &str) -> Result<Self, LevelError> {
+        match self.project.place_of(level, object) {
+            Some((index, door)) => Ok(Self { first: (index, Arrival::At(door)), ..self }),
+            None => {
+                let _ = self.start_in(level)?;
+                fail!("level {level:?} has no object {object:?}")
+            }
+        }
+    }
+
+    /// If the level that the game starts in has no object of this name, spawns the project's first one there. It is
+    /// for a hero whose marker is in another level.
+    pub fn bring(mut self, object: &str) -> Self {
+        self.brought.push(object.into());
+        self
     }
 
     /// With these meanings for what is painted in the levels.
@@ -98,70 +137,69 @@ impl Levels {
         self
     }
 
-    /// Lets a player's [`Carried`] body cross the level's edge where a neighboring level has room for it.
+    /// Lets a player's [`Carried`] body cross the level's edge wherever nothing in either level is in its way. A lift
+    /// that takes it across comes too, if it is carried.
     pub fn walk_into_neighbors(self) -> Self {
         Self { walking: true, ..self }
     }
 
-    /// Makes the change that [`CurrentLevel`] holds, if any.
-    fn change_level(&self, tick: &mut Tick) {
-        let Some(arrival) = tick.resources.get_mut::<CurrentLevel>().arrive() else { return };
-        // Children go, or stay, with their parents.
-        for entity in tick.world.query_mut::<Entity>().without::<&Carried>().without::<&Parent>() {
-            tick.commands.destroy(entity);
-        }
-        tick.apply_commands();
-        self.start(tick, arrival);
+    /// Covers every change of level and every restart. The change waits for the first half, in which the [`Carried`]
+    /// bodies stand still. It is drawn over the sprites and under layer 1,000, where a HUD can go.
+    pub fn transition(self, transition: LevelTransition) -> Self {
+        Self { transition: Some(transition), ..self }
     }
 
-    fn start(&self, tick: &mut Tick, arrival: Arrival) {
-        let (level, map) = {
-            let current = tick.resources.get::<CurrentLevel>();
-            (current.level().clone(), current.fresh_map())
-        };
-        tick.resources.insert::<TileMap>(map);
-        let followers = followers(&tick.world);
-        if let Arrival::Walked(shift) = arrival {
-            for body in tick.world.query_mut::<&mut Body>().with::<&Carried>() {
-                body.teleport(body.position().to_dvec2() + shift);
+    /// Cancels the timers of this name in `tick.timers` whenever the level changes or restarts.
+    pub fn end_timer_with_level(mut self, name: &str) -> Self {
+        self.level_timers.push(name.into());
+        self
+    }
+
+    /// Removes every particle in the frame in which the level changes or restarts, those sent in that frame too.
+    pub fn end_particles_with_level(self) -> Self {
+        Self { ends_particles: true, ..self }
+    }
+
+    /// Makes a change that is due, unless the transition has yet to cover it.
+    fn change_if_covered(&self, tick: &mut Tick) {
+        if !transition::is_closing(&tick.resources.get()) {
+            self.change_level(tick);
+        }
+    }
+
+    fn before_systems(&self, tick: &mut Tick) {
+        let current = tick.resources.get::<CurrentLevel>();
+        let is_sent_on = tick.number() == 0 && current.next.is_some_and(|(index, _)| index != current.index);
+        drop(current);
+        // A level that was left while setting up is never played.
+        if is_sent_on {
+            self.change_level(tick);
+        }
+        change::note_starts(tick);
+    }
+
+    fn before_mover(&self, tick: &mut Tick) {
+        if self.walking {
+            crossing::notice(tick, Look::BeforeMover);
+            if matches!(tick.resources.get::<CurrentLevel>().next, Some((_, Arrival::Walked(_)))) {
+                self.change_if_covered(tick);
             }
         }
-        if arrival == Arrival::Reloaded {
-            walking::leave_walls(tick);
-        }
-        let carried = tick.world.query_mut::<(Entity, &Carried)>().into_iter();
-        let stand_ins: Vec<_> =
-            carried.filter_map(|(entity, carried)| Some((entity, carried.in_place_of?))).collect();
-        for object in level.objects() {
-            let mut standing_in = stand_ins
-                .iter()
-                .filter(|(_, name)| [object.name(), object.label()].map(Name::new).contains(name))
-                .peekable();
-            if standing_in.peek().is_none() {
-                self.spawner(object).into_iter().for_each(|spawn| spawn(tick, object));
-            }
-            for (entity, _) in standing_in.filter(|_| arrival == Arrival::Placed) {
-                if let Ok(body) = tick.world.query_one_mut::<&mut Body>(*entity) {
-                    body.teleport(object.feet());
-                    body.stop();
-                }
-            }
-        }
-        for (child, leader, offset) in followers {
-            let place = tick.world.query_one_mut::<&Body>(leader).map(|leader| leader.position() + offset);
-            if let (Ok(place), Ok(body)) = (place, tick.world.query_one_mut::<&mut Body>(child)) {
-                body.teleport(place);
-            }
-        }
-        tick.apply_commands();
-        self.entered.iter().for_each(|hook| hook(tick, &level));
-        tick.events.send(LevelEntered { walked: matches!(arrival, Arrival::Walked(_)) });
+        transition::hold(tick);
+    }
+
+    fn after_systems(&self, tick: &mut Tick) {
+        let mut current = tick.resources.get_mut::<CurrentLevel>();
+        current.visit.count_down_waits();
+        transition::advance(&mut current);
+        drop(current);
+        self.change_if_covered(tick);
     }
 
     /// An exact name first, as an ASCII level tells `o` from `O` and `@` from `$`.
     fn spawner(&self, object: &Object) -> Option<&SpawnFn> {
         let found = [object.label(), object.name()].into_iter().find_map(|wanted| {
-            let alike = |name: &str| wanted.chars().count() > 1 && letters(name) == letters(wanted);
+            let alike = |name: &str| can_be_alike(wanted) && letters(name) == letters(wanted);
             let exact = self.spawners.iter().rfind(|(name, _)| name == wanted && !name.is_empty());
             exact.or_else(|| self.spawners.iter().rfind(|(name, _)| alike(name)))
         });
@@ -169,36 +207,38 @@ impl Levels {
     }
 }
 
-/// Each child, its furthest ancestor, and the cells between them. Left to the next tick, it would be drawn in its old
-/// place for a frame.
-fn followers(world: &World) -> Vec<(Entity, Entity, Vec2)> {
-    let parent = |entity: &Entity| world.get::<&Parent>(*entity).ok().map(|parent| parent.entity());
-    let mut children = world.query::<(Entity, &Body)>().with::<&Parent>();
-    let followers = children.iter().filter_map(|(child, body)| {
-        let leader = std::iter::successors(parent(&child), parent).take(Parent::MAX_DEPTH).last()?;
-        Some((child, leader, body.position() - world.get::<&Body>(leader).ok()?.position()))
-    });
-    followers.collect()
-}
-
 impl Plugin for Levels {
     fn install(self, game: &mut Game) {
         let levels = Rc::new(self);
         game.set_level_fingerprint(levels.project.fingerprint());
-        game.register::<CurrentLevel>().register::<Carried>().register::<LevelEntered>();
-        game.insert_resource(CurrentLevel::new(levels.project.clone(), levels.rules.clone()));
-        if levels.walking {
+        game.register::<CurrentLevel>()
+            .register::<Carried>()
+            .register::<LevelEntered>()
+            .register::<ObjectKey>();
+        let cover_ticks = levels.transition.map_or(0, |transition| transition.ticks(game.rate()));
+        let mut current = CurrentLevel::new(levels.project.clone(), levels.rules.clone(), cover_ticks);
+        let (index, arrival) = levels.first;
+        current.arrive(index, arrival);
+        game.insert_resource(current);
+
+        let system = |run: fn(&Self, &mut Tick)| {
             let levels = levels.clone();
-            game.on_fixed(move |tick| {
-                walking::notice_crossing(tick);
-                levels.change_level(tick);
-            })
-            .named("cross_level_edge")
-            .in_stage(Stage::Physics);
+            move |tick: &mut Tick| run(&levels, tick)
+        };
+        game.on_fixed(system(Self::before_systems)).named("enter_level").in_stage(Stage::Early);
+        if levels.walking {
+            let cross = system(|levels, tick| {
+                crossing::notice(tick, Look::BeforeControllers);
+                levels.change_if_covered(tick);
+            });
+            game.on_fixed(cross).named("cross_level_edge").in_stage(Stage::Physics);
         }
-        game.add(TileMap::default()).edit(|tick| levels.start(tick, Arrival::Placed));
+        game.add(TileMap::default()).edit(|tick| levels.start_first(tick, arrival));
+        if levels.walking || cover_ticks > 0 {
+            game.on_fixed_before("move_bodies", system(Self::before_mover)).named("meet_level_edge");
+        }
         display::install(game, levels.clone());
-        game.on_fixed(move |tick| levels.change_level(tick)).named("change_level").in_stage(Stage::Last);
+        game.on_fixed(system(Self::after_systems)).named("change_level").in_stage(Stage::Last);
     }
 }
 
