@@ -11,6 +11,7 @@ pages! {
     readme: "../README.md",
     web: "../docs/web.md",
     physics: "../docs/physics.md",
+    movement: "../docs/movement.md",
     overlaps: "../docs/overlaps.md",
     input: "../docs/input.md",
     time: "../docs/time.md",

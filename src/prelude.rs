@@ -4,14 +4,14 @@ pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub use hecs::Entity;
 
 pub use crate::{
-    Action, Animation, Atlas, Bindings, Body, BodyTween, Bounce, Bounds, Burst, Button, Carried, Click, Clip,
-    Collider, CollisionLayers, Controller, Cooldowns, Cosmetic, CurrentLevel, Curve, Damaged, DeviceInput,
-    Devices, Died, Disk, Ease, Effects, Embedded, Error, Follow, Frame, Friction, Game, GameCamera, HitStop,
-    Input, InputSource, Jolt, Key, Level, Levels, Life, Object, Observation, OverlapEnded, OverlapStarted,
-    Overlaps, Parent, Picture, Platformer, Plugin, Position, Project, Projectile, ProjectileHit, Ray, Rgba,
-    Runner, Script, Sequence, Shape, SlowMotion, Smoothing, Solid, Sprite, SpriteTween, Stage, StateMachine,
-    Target, Tick, TickRate, Tile, TileMap, TileRules, TimeScale, TimeToLive, TopDown, Tween, Visuals,
-    actions,
+    Abilities, Action, Animation, Atlas, Bindings, Body, BodyTween, Bounce, Bounds, Burst, Button, Carried,
+    Click, Clip, Collider, CollisionLayers, Controller, Cooldowns, Cosmetic, Crate, CurrentLevel, Curve,
+    Damaged, DeviceInput, Devices, Died, Disk, Ease, Effects, Embedded, Error, Follow, Frame, Friction, Game,
+    GameCamera, HitStop, Input, InputSource, Jolt, Key, Level, Levels, Life, Object, Observation,
+    OverlapEnded, OverlapStarted, Overlaps, Parent, Picture, Platformer, Plugin, Position, Project,
+    Projectile, ProjectileHit, Raft, Ray, Rgba, Runner, Script, Sequence, Shape, SlowMotion, Smoothing,
+    Solid, Sprite, SpriteTween, Stage, StateMachine, Surfaces, Suspended, Target, Tick, TickRate, Tile,
+    TileMap, TileRules, TimeScale, TimeToLive, TopDown, Tween, Visuals, actions,
 };
 #[cfg(feature = "macroquad")]
 pub use crate::{App, Canvas, DebugOverlay, GameDrawing, Space, TextStyle};

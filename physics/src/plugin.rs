@@ -3,8 +3,8 @@ use std::{cell::RefCell, rc::Rc};
 use quadrille_ecs::{Game, Plugin, Stage};
 
 use crate::{
-    Body, BodyTween, Bounce, Crushed, Mover, Parent, Platformer, PointHooks, Solid, TileMap, TopDown,
-    Velocities, body, controllers,
+    Abilities, Body, BodyTween, Bounce, Crate, Crushed, Mover, Parent, Platformer, PointHooks, Raft, Solid,
+    Surfaces, Suspended, TileMap, TopDown, Velocities, body, controllers,
 };
 
 /// One of a game's cosmetics, so that a later choice can take its place.
@@ -29,20 +29,31 @@ impl Plugin for Mover {
         game.destroy_with_owner(Parent::entity);
         game.share_time_with_owner(Parent::entity);
         game.locate_victims_with(|world, entity| Some(world.get::<&Body>(entity).ok()?.center().to_dvec2()));
-        game.register::<BodyTween>();
+        game.register::<BodyTween>().register::<Abilities>().register::<Suspended>();
+        game.register::<Crate>().register::<Raft>().register::<Surfaces>();
         let chosen = mover.clone();
         game.on_fixed(move |tick| {
             let instruction_set = chosen.borrow().instruction_set;
             let rate = tick.rate();
-            controllers::drive_controllers(&mut tick.world, &tick.resources.get(), rate, instruction_set);
+            let surfaces = tick.resources.try_get::<Surfaces>();
+            let surfaces = surfaces.as_deref().unwrap_or(Surfaces::NONE);
+            controllers::drive_controllers(
+                &mut tick.world,
+                &tick.resources.get(),
+                surfaces,
+                rate,
+                instruction_set,
+            );
         })
         .named("drive_controllers")
         .in_stage(Stage::Physics);
         game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics);
         game.on_fixed(move |tick| {
             let rate = tick.rate();
+            let surfaces = tick.resources.try_get::<Surfaces>();
+            let surfaces = surfaces.as_deref().unwrap_or(Surfaces::NONE);
             let mut mover = mover.borrow_mut();
-            let crushed = mover.step(&mut tick.world, &tick.resources.get(), rate);
+            let crushed = mover.step_over(&mut tick.world, &tick.resources.get(), surfaces, rate);
             crushed.iter().for_each(|event| tick.events.send(*event));
         })
         .named("move_bodies")

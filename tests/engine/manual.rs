@@ -22,3 +22,14 @@ fn the_tutorial_s_blocks_add_up_to_its_example() {
     let blocks = rust_blocks(include_str!("../../docs/tutorial.md"));
     assert_eq!(blocks.join("\n"), program(include_str!("../../examples/tutorial.rs")));
 }
+
+#[test]
+fn a_dash_a_door_a_bubble_and_a_boss_each_take_at_most_15_lines() {
+    let (movement, tweens) = (include_str!("../../docs/movement.md"), include_str!("../../docs/tweens.md"));
+    let time = include_str!("../../docs/time.md");
+    for (page, word) in [(movement, "dashing"), (tweens, "door"), (time, "bubble"), (tweens, "boss")] {
+        let block = rust_blocks(page).into_iter().find(|block| block.contains(word)).unwrap();
+        // The hidden lines are the example's test.
+        assert!(block.lines().filter(|line| !line.starts_with('#')).count() <= 15, "{word}");
+    }
+}

@@ -42,6 +42,14 @@ impl Controller {
         self.input = input;
     }
 
+    /// Begins a tick with this input, so that [`pressed`](Self::pressed) lasts one. A [`Game`](crate::Game) begins
+    /// its controllers' ticks itself; call it only in a loop of your own.
+    #[inline]
+    pub fn advance(&mut self, input: Input) {
+        self.held_before = self.input.buttons;
+        self.input = input;
+    }
+
     /// This tick's input.
     #[inline]
     pub fn input(&self) -> Input {

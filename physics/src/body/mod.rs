@@ -12,7 +12,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{I64Vec2, IVec2, Vec2};
 use serde::Serialize;
 
-use crate::{Bounds, Friction, Position, body::position::to_cells, body::velocity::Kept};
+use crate::{
+    Bounds, Friction, Position,
+    body::position::to_cells,
+    body::velocity::{Kept, starts_gently, vector_starts_gently},
+};
 
 /// The bits of [`Raw::flags`].
 pub(crate) mod flag {
@@ -33,6 +37,8 @@ pub(crate) mod flag {
     pub(crate) const POINT: u32 = 1 << 8;
     /// A ghost only until this tick's move ends, as a projectile is.
     pub(crate) const BRIEF_GHOST: u32 = 1 << 11;
+    /// Has a speed that is building up too gently to outgrow the rest speed in one tick, and so is spared it.
+    pub(crate) const GENTLE: u32 = 1 << 12;
     /// The low bit of a counter of teleports, which fills the bits up to the next flag.
     pub(crate) const TELEPORT: u32 = 1 << 15;
     pub(crate) const TELEPORTS: u32 = 0xffff * TELEPORT;
@@ -270,25 +276,42 @@ impl Body {
     /// Sets its own velocity.
     #[inline]
     pub fn set_speed(&mut self, speed: Vec2) {
+        self.be_gentle_if(vector_starts_gently(self.speed(), speed));
         self.0.speed = speed.into();
     }
 
     /// Sets its own velocity along x.
     #[inline]
     pub fn set_speed_x(&mut self, speed: f32) {
+        self.be_gentle_if(starts_gently(self.0.speed[0], speed));
         self.0.speed[0] = speed;
     }
 
     /// Sets its own velocity along y; a jump is negative.
     #[inline]
     pub fn set_speed_y(&mut self, speed: f32) {
+        self.be_gentle_if(starts_gently(self.0.speed[1], speed));
         self.0.speed[1] = speed;
     }
 
     /// Adds a knock, in cells a second, that fades whatever it does itself.
     #[inline]
     pub fn bump(&mut self, speed: Vec2) {
+        self.be_gentle_if(vector_starts_gently(self.bump_speed(), self.bump_speed() + speed));
+        self.nudge(speed);
+    }
+
+    /// Adds to its bump, and lets what is too small to matter be cut to 0, as the leftovers of a crowd's pushes should.
+    #[inline]
+    pub(crate) fn nudge(&mut self, speed: Vec2) {
         self.0.bump = (self.bump_speed() + speed).into();
+    }
+
+    #[inline(always)]
+    pub(crate) fn be_gentle_if(&mut self, condition: bool) {
+        if condition {
+            self.0.flags |= flag::GENTLE;
+        }
     }
 
     /// What is left of its bumps.

@@ -4,10 +4,18 @@ use quadrille_ecs::{Name, TickRate, math};
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use crate::Body;
+use crate::{
+    Body,
+    body::{Raw, flag},
+    lanes::{Lanes, Simd},
+};
 
 /// A speed under this many cells a second becomes 0: gameBase's 0.0005 a tick at 30 Hz.
 pub(crate) const REST_SPEED: f32 = 0.015;
+/// A speed that grows by less than this in a tick might be cut back to 0 every time, by friction and [`REST_SPEED`].
+const GENTLE_SPEED: f32 = 2.0 * REST_SPEED;
+/// Takes the place of [`REST_SPEED`] while a speed is building up gently.
+const CREEP_SPEED: f32 = 1e-6;
 /// The rate at which a friction is held until a tick converts it.
 const REFERENCE_HZ: f32 = 30.0;
 
@@ -69,11 +77,14 @@ impl From<Friction> for Kept {
 
 impl Kept {
     #[inline]
-    pub(crate) fn fade(&mut self, speed: &mut f32, rate: TickRate) {
+    fn fade(&mut self, speed: &mut f32, gently: bool, pace: Pace) {
         if self.0.is_sign_negative() {
-            self.convert(rate);
+            self.convert(pace.rate);
         }
-        *speed = faded(*speed, self.0);
+        *speed *= if pace.scale == 1.0 { self.0 } else { math::pow(self.0, pace.scale) };
+        if speed.abs() < if gently { CREEP_SPEED } else { REST_SPEED } {
+            *speed = 0.0;
+        }
     }
 
     #[cold]
@@ -82,10 +93,65 @@ impl Kept {
     }
 }
 
+/// How much time passes for a body in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub(crate) rate: TickRate,
+    /// Its [`TimeScale`](quadrille_ecs::TimeScale).
+    pub(crate) scale: f32,
+    pub(crate) dt: f32,
+}
+
+impl Pace {
+    #[inline]
+    pub(crate) fn new(rate: TickRate, scale: f32) -> Self {
+        Self { rate, scale, dt: rate.dt() * scale }
+    }
+}
+
 #[inline(always)]
-pub(crate) fn faded(speed: f32, kept: f32) -> f32 {
-    let speed = speed * kept;
-    if speed.abs() < REST_SPEED { 0.0 } else { speed }
+pub(crate) fn is_gentle(speed: f32) -> bool {
+    speed != 0.0 && speed.abs() < GENTLE_SPEED
+}
+
+/// A mask of the lanes for which [`is_gentle`] holds.
+#[inline(always)]
+pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
+    speeds.magnitude().exceeds(0) & speeds.magnitude().float_is_below(GENTLE_SPEED)
+}
+
+/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so a moving body leaves
+/// after one comparison.
+#[inline(always)]
+pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
+    if old < 0.0 || old > 0.0 {
+        return false;
+    }
+    std::hint::cold_path();
+    is_gentle(new)
+}
+
+/// The same for both axes at once. The sliver of sideways speed in a shot or a knock is no acceleration.
+#[inline(always)]
+pub(crate) fn vector_starts_gently(old: Vec2, new: Vec2) -> bool {
+    starts_gently(old.x, new.x) && (new.y - old.y).abs() < GENTLE_SPEED
+        || starts_gently(old.y, new.y) && (new.x - old.x).abs() < GENTLE_SPEED
+}
+
+impl Body {
+    /// Applies a tick's friction, and brings what is all but still to rest.
+    #[inline]
+    pub(crate) fn fade(&mut self, pace: Pace) {
+        let gently = self.has(flag::GENTLE);
+        let Raw { speed, bump, kept, gravity, .. } = &mut self.0;
+        kept[0].fade(&mut speed[0], gently, pace);
+        kept[1].fade(&mut speed[1], gently || is_gentle(*gravity * pace.dt), pace);
+        kept[2].fade(&mut bump[0], gently, pace);
+        kept[3].fade(&mut bump[1], gently, pace);
+        if gently && !speed.iter().chain(&*bump).copied().any(is_gentle) {
+            self.0.flags &= !flag::GENTLE;
+        }
+    }
 }
 
 /// A component of more velocities for a [`Body`], such as wind or a conveyor, beside its base and bump.
@@ -107,6 +173,9 @@ struct Velocity {
     name: Name,
     speed: Vec2,
     kept: [Kept; 2],
+    /// As a body's [`flag::GENTLE`]. Left out of checksums unless it is set.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gentle: bool,
 }
 
 impl Velocities {
@@ -120,7 +189,9 @@ impl Velocities {
     /// Sets one, in cells a second. A new name has no friction.
     #[inline]
     pub fn set(&mut self, name: &str, speed: Vec2) {
-        self.entry(name).speed = speed;
+        let velocity = self.entry(name);
+        velocity.gentle |= vector_starts_gently(velocity.speed, speed);
+        velocity.speed = speed;
     }
 
     /// One, in cells a second.
@@ -152,7 +223,12 @@ impl Velocities {
     #[cold]
     fn add(&mut self, name: &str) -> &mut Velocity {
         let at = self.0.len();
-        self.0.push(Velocity { name: Name::new(name), speed: Vec2::ZERO, kept: [Friction::NONE.into(); 2] });
+        self.0.push(Velocity {
+            name: Name::new(name),
+            speed: Vec2::ZERO,
+            kept: [Friction::NONE.into(); 2],
+            gentle: false,
+        });
         &mut self.0[at]
     }
 
@@ -160,10 +236,11 @@ impl Velocities {
         self.0.iter_mut().map(|velocity| &mut velocity.speed)
     }
 
-    pub(crate) fn fade(&mut self, rate: TickRate) {
-        for Velocity { speed, kept: [x, y], .. } in &mut self.0 {
-            x.fade(&mut speed.x, rate);
-            y.fade(&mut speed.y, rate);
+    pub(crate) fn fade(&mut self, pace: Pace) {
+        for Velocity { speed, kept: [x, y], gentle, .. } in &mut self.0 {
+            x.fade(&mut speed.x, *gentle, pace);
+            y.fade(&mut speed.y, *gentle, pace);
+            *gentle = *gentle && (is_gentle(speed.x) || is_gentle(speed.y));
         }
     }
 }

@@ -3,21 +3,15 @@
 use hecs::{Component, World};
 use quadrille_ecs::{Controller, TickRate};
 
-use super::{Platformer, TopDown, vector};
+use super::{Moment, Platformer, TopDown, one_by_one::is_plain, vector};
 use crate::{
-    Body, InstructionSet, TileMap,
+    Body, InstructionSet, Surfaces, TileMap,
     lanes::{Kernel, Simd, set_bits},
     threads::{Divisible, share},
 };
 
-/// Sets the speed of each body that has a [`Platformer`] or a [`TopDown`] by its [`Controller`].
-pub(crate) fn drive_controllers(world: &mut World, map: &TileMap, rate: TickRate, set: InstructionSet) {
-    drive_all::<Platformer>(world, map, rate, set);
-    drive_all::<TopDown>(world, map, rate, set);
-}
-
 /// A controller, in its scalar and its vector form.
-trait Drives: Component + Sized {
+pub(super) trait Drives: Component + Sized {
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize);
     /// Returns a bit for each entity that it left untouched.
     fn drive_group<S: Simd>(
@@ -32,7 +26,7 @@ trait Drives: Component + Sized {
 impl Drives for Platformer {
     #[inline(never)]
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
-        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.map, batch.rate);
+        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.map, Moment::plain(batch.rate));
     }
 
     #[inline(always)]
@@ -50,7 +44,7 @@ impl Drives for Platformer {
 impl Drives for TopDown {
     #[inline(never)]
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
-        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.rate);
+        batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], Moment::plain(batch.rate));
     }
 
     #[inline(always)]
@@ -65,8 +59,14 @@ impl Drives for TopDown {
     }
 }
 
-fn drive_all<T: Drives>(world: &World, map: &TileMap, rate: TickRate, set: InstructionSet) {
-    for archetype in world.archetypes() {
+pub(super) fn drive_all<T: Drives>(
+    world: &World,
+    map: &TileMap,
+    surfaces: &Surfaces,
+    rate: TickRate,
+    set: InstructionSet,
+) {
+    for archetype in world.archetypes().filter(|archetype| is_plain(archetype, surfaces)) {
         let Some(mut own) = archetype.get::<&mut T>() else { continue };
         let Some(mut bodies) = archetype.get::<&mut Body>() else { continue };
         let Some(pads) = archetype.get::<&Controller>() else { continue };
@@ -82,7 +82,7 @@ fn drive_all<T: Drives>(world: &World, map: &TileMap, rate: TickRate, set: Instr
     }
 }
 
-struct Batch<'a, T> {
+pub(super) struct Batch<'a, T> {
     own: &'a mut [T],
     bodies: &'a mut [Body],
     pads: &'a [Controller],

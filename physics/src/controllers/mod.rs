@@ -1,15 +1,62 @@
 //! Optional components that turn a [`Controller`](quadrille_ecs::Controller)'s input into a body's speed.
 
+mod abilities;
 mod batch;
 mod getters;
+mod one_by_one;
 mod platformer;
+mod platforming;
+mod suspended;
 mod top_down;
 mod vector;
 
-pub(crate) use batch::drive_controllers;
+pub use abilities::Abilities;
+use hecs::World;
 pub use platformer::Platformer;
+use quadrille_ecs::TickRate;
 use serde::Serialize;
+pub use suspended::Suspended;
 pub use top_down::TopDown;
+
+use crate::{InstructionSet, Surfaces, TileMap, body::velocity::Pace};
+
+/// On ice, even a controller that turns at once takes this long, before its grip is counted.
+const LEAST_SECONDS_ON_ICE: f32 = 0.05;
+
+/// Sets the speed of each body that has a [`Platformer`] or a [`TopDown`] by its controller.
+pub(crate) fn drive_controllers(
+    world: &mut World,
+    map: &TileMap,
+    surfaces: &Surfaces,
+    rate: TickRate,
+    set: InstructionSet,
+) {
+    batch::drive_all::<Platformer>(world, map, surfaces, rate, set);
+    batch::drive_all::<TopDown>(world, map, surfaces, rate, set);
+    one_by_one::drive_others(world, map, surfaces, rate);
+    suspended::count_suspensions(world, rate);
+}
+
+/// What one entity's controller has to work with in one tick.
+#[derive(Clone, Copy)]
+struct Moment {
+    pace: Pace,
+    /// The whole ticks of its own that have passed.
+    ticks: u32,
+    /// The share of its acceleration that the floor allows.
+    grip: f32,
+    /// The share of its top speed that it may reach.
+    speed_share: f32,
+    /// A speed along x that it runs on top of.
+    momentum: f32,
+}
+
+impl Moment {
+    #[inline]
+    fn plain(rate: TickRate) -> Self {
+        Self { pace: Pace::new(rate, 1.0), ticks: 1, grip: 1.0, speed_share: 1.0, momentum: 0.0 }
+    }
+}
 
 /// How a controller's body slips round a corner that it only clips.
 #[derive(Clone, Copy, Default)]
@@ -40,8 +87,9 @@ impl Gait {
         Self { speed: sane(speed), seconds: sane(seconds) }
     }
 
-    /// The most that the speed can change in `dt`. With a top speed of 0 it stops at once, or it would slide for ever.
-    fn change(self, dt: f32) -> f32 {
-        if self.seconds > 0.0 && self.speed > 0.0 { self.speed * dt / self.seconds } else { f32::MAX }
+    /// The most that the speed can change in a tick. With a top speed of 0 it stops at once, or it would slide for ever.
+    fn change(self, Moment { pace, grip, .. }: Moment) -> f32 {
+        let seconds = if grip < 1.0 { self.seconds.max(LEAST_SECONDS_ON_ICE) } else { self.seconds };
+        if seconds > 0.0 && self.speed > 0.0 { self.speed * pace.dt / seconds * grip } else { f32::MAX }
     }
 }

@@ -1,26 +1,20 @@
-use glam::{IVec2, Vec2};
-use quadrille_ecs::{Action, ActionId, Button, Controller, TickRate};
+use quadrille_ecs::{Action, ActionId, Button};
 use serde::Serialize;
 
 use super::{Corners, Gait, sane};
-use crate::{
-    Body, Position, Shape, TileMap,
-    body::flag,
-    body::position::{BITS, to_units},
-};
+use crate::{Body, body::flag, body::position::to_units};
 
 /// How far the stick must lean to count as up or down.
 pub(super) const LEAN: f32 = 0.5;
 /// How much faster than expected a rise can be, by rounding, and still be its own jump.
 pub(super) const OWN_JUMP_SLACK: f32 = 1e-3;
-/// After a wall jump the stick is ignored this long, or it would steer straight back.
-const WALL_JUMP_SECONDS: f32 = 0.15;
 
-/// The component that runs and jumps a [`Body`] by its [`Controller`].
+/// The component that runs and jumps a [`Body`] by its [`Controller`](quadrille_ecs::Controller).
 ///
 /// The stick runs and climbs ladders, [`Button::Jump`] jumps, and down with it drops through a one-way platform. It
 /// sets the body's speed, gravity and facing just before bodies move. An upward speed that you set yourself, for a
-/// spring or a stomp, is left to run its course.
+/// spring or a stomp, is left to run its course, and throws it off a ladder. [`Abilities`](crate::Abilities) adds
+/// moves, and [`Suspended`](crate::Suspended) switches it off.
 ///
 /// ```
 /// # use {quadrille_ecs::*, quadrille_physics::*};
@@ -72,6 +66,12 @@ pub(super) struct State {
     pub(super) airborne: bool,
     pub(super) climbing: bool,
     pub(super) sliding: bool,
+    /// It takes no ladder until the stick is let go or the ladder is left. Left out of checksums unless it is set.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_let_go: bool,
+    /// The vertical speed that its last tick on a ladder set. Released checksums do not hold it.
+    #[serde(skip)]
+    pub(super) climbed_at: Option<f32>,
 }
 
 impl Default for Platformer {
@@ -163,6 +163,17 @@ impl Platformer {
         self
     }
 
+    /// Takes another's settings in play, and keeps its own state: mid-jump or on a ladder, it carries on.
+    pub fn retune(&mut self, other: Self) {
+        self.tuning = other.tuning;
+    }
+
+    /// Drops off its ladder. It takes hold again only once the stick has been let go.
+    pub fn let_go(&mut self) {
+        self.state.has_let_go |= self.state.climbing;
+        self.state.climbing = false;
+    }
+
     /// Whether it jumped in this tick. Ask this and the next from [`Stage::Late`](quadrille_ecs::Stage::Late).
     pub fn jumped(&self) -> bool {
         self.state.jumped
@@ -187,115 +198,7 @@ impl Platformer {
         Corners { reach: to_units(self.tuning.corner_cells.into()), sides: flag::CEILING, gradual: false }
     }
 
-    pub(super) fn drive(&mut self, body: &mut Body, pad: &Controller, map: &TileMap, rate: TickRate) {
-        // A whole number of ticks, so that one of them ends at the very peak.
-        let apex = rate.ticks(self.tuning.apex_seconds) as f32 * rate.dt();
-        let launch = 2.0 * self.tuning.jump_height / apex;
-        let may_climb = self.tuning.climb_speed > 0.0 && (self.state.climbing || pad.stick().y.abs() > LEAN);
-        let ladder = if may_climb { ladder_at(body, map, pad.stick().y > LEAN) } else { None };
-        self.grab_or_leave(body, pad.stick(), ladder.is_some());
-        self.count_down(body, pad, rate);
-        self.jump(body, pad.stick(), launch, rate);
-        match ladder.filter(|_| self.state.climbing) {
-            Some(ladder) => self.climb(body, pad.stick(), ladder, rate),
-            None => {
-                self.run(body, pad.stick().x, rate);
-                self.fly(body, pad, launch / apex, rate);
-            }
-        }
-        self.state.airborne = !body.on_ground() && !self.state.climbing;
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.tuning.gait.speed
     }
-
-    fn grab_or_leave(&mut self, body: &mut Body, stick: Vec2, at_ladder: bool) {
-        let state = &mut self.state;
-        let at_the_foot = body.on_ground() && !body.on_one_way() && stick.y >= -LEAN;
-        let grabs = stick.y.abs() > LEAN && state.rising.is_none();
-        let climbing = at_ladder && !at_the_foot && (state.climbing || grabs);
-        if std::mem::replace(&mut state.climbing, climbing) && !climbing {
-            body.set_speed_y(0.0);
-        }
-    }
-
-    fn count_down(&mut self, body: &Body, pad: &Controller, rate: TickRate) {
-        let Self { tuning, state } = self;
-        let renew = |count: &mut u32, now: bool, seconds: f32| {
-            let grace = if seconds > 0.0 { rate.ticks(seconds) } else { 0 };
-            *count = if now { grace + 1 } else { count.saturating_sub(1) };
-        };
-        let wall = body.on_wall().filter(|_| tuning.walls.is_some() && !body.on_ground());
-        renew(&mut state.may_jump, body.on_ground() || state.climbing, tuning.coyote_seconds);
-        renew(&mut state.wants_to_jump, pad.pressed(tuning.button), tuning.buffer_seconds);
-        renew(&mut state.may_wall_jump, wall.is_some(), tuning.coyote_seconds);
-        state.ignores_stick = state.ignores_stick.saturating_sub(1);
-        state.wall_side = wall.unwrap_or(state.wall_side);
-        state.sliding = wall.is_some() && body.speed().y > 0.0 && !state.climbing;
-    }
-
-    fn jump(&mut self, body: &mut Body, stick: Vec2, launch: f32, rate: TickRate) {
-        let state = &mut self.state;
-        state.jumped = false;
-        if state.wants_to_jump == 0 || state.may_jump + state.may_wall_jump == 0 {
-            return;
-        }
-        if body.on_one_way() && stick.y > LEAN {
-            body.drop_through();
-        } else {
-            if let (0, Some((_, push))) = (state.may_jump, self.tuning.walls) {
-                body.set_speed_x(-state.wall_side * push);
-                body.face(-state.wall_side);
-                state.ignores_stick = rate.ticks(WALL_JUMP_SECONDS);
-            }
-            body.set_speed_y(-launch);
-            (state.rising, state.jumped, state.climbing, state.sliding) = (Some(-launch), true, false, false);
-        }
-        (state.wants_to_jump, state.may_jump, state.may_wall_jump) = (0, 0, 0);
-    }
-
-    fn run(&self, body: &mut Body, stick: f32, rate: TickRate) {
-        if self.state.ignores_stick == 0 {
-            let Tuning { gait, air_control, .. } = self.tuning;
-            let change = gait.change(rate.dt()) * if body.on_ground() { 1.0 } else { air_control };
-            body.set_speed_x(body.speed().x + (stick * gait.speed - body.speed().x).clamp(-change, change));
-            body.face(stick);
-        }
-    }
-
-    fn fly(&mut self, body: &mut Body, pad: &Controller, gravity: f32, rate: TickRate) {
-        let (Self { tuning, state }, mut speed) = (self, body.speed().y);
-        // A faster rise than expected is the game's doing.
-        let own_jump = state.rising.is_some_and(|expected| speed < 0.0 && speed >= expected - OWN_JUMP_SLACK);
-        if own_jump && !pad.held(tuning.button) {
-            speed = speed.max(-(2.0 * gravity * tuning.least_jump_height).sqrt());
-        }
-        if speed < 0.0 {
-            state.may_jump = 0;
-        }
-        let limit = tuning.walls.filter(|_| state.sliding).map_or(tuning.fall_speed, |(slide, _)| slide);
-        let gravity = if speed < 0.0 { gravity } else { gravity * tuning.fall_gravity };
-        // The mover adds half a tick of gravity, so this makes the limit exact.
-        let limit = (limit - 0.5 * gravity * rate.dt()).max(0.0);
-        body.set_speed_y(speed.min(limit));
-        body.set_gravity(gravity);
-        state.rising = own_jump.then_some(speed + gravity * rate.dt());
-    }
-
-    fn climb(&self, body: &mut Body, stick: Vec2, ladder: IVec2, rate: TickRate) {
-        let (mut speed, limit) = (stick * self.tuning.climb_speed, self.tuning.climb_speed);
-        // Drawn to the ladder's middle, so that it fits through the hole in a floor.
-        if stick.x == 0.0 && stick.y != 0.0 {
-            speed.x = ((Position::in_cell(ladder) - body.center()).x * rate.hz() as f32).clamp(-limit, limit);
-        }
-        if stick.y > 0.0 {
-            body.drop_through();
-        }
-        body.set_speed(speed);
-        body.set_gravity(0.0);
-    }
-}
-
-/// The ladder on a body's middle line, or if it is going down also the one under its feet.
-fn ladder_at(body: &Body, map: &TileMap, going_down: bool) -> Option<IVec2> {
-    let (bounds, column) = (body.bounds(), body.center().cell().x);
-    let rows = body.center().cell().y..=((bounds.max.y - i64::from(!going_down)) >> BITS) as i32;
-    rows.map(|row| IVec2::new(column, row)).find(|cell| map.get(*cell).shape() == Shape::Ladder)
 }

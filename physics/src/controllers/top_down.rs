@@ -1,8 +1,8 @@
-use quadrille_ecs::{Controller, TickRate};
+use quadrille_ecs::Controller;
 use serde::Serialize;
 
-use super::{Corners, Gait, sane};
-use crate::{Body, body::flag, body::position::to_units};
+use super::{Corners, Gait, Moment, sane};
+use crate::{Body, body::flag, body::position::to_units, body::velocity::is_gentle};
 
 /// The component that walks a [`Body`] by its [`Controller`]'s stick, as seen from above.
 ///
@@ -42,9 +42,15 @@ impl TopDown {
         Self { corner_cells: sane(cells), ..self }
     }
 
-    pub(super) fn drive(&self, body: &mut Body, pad: &Controller, rate: TickRate) {
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.gait.speed
+    }
+
+    pub(super) fn drive(&self, body: &mut Body, pad: &Controller, moment: Moment) {
         let gap = pad.stick().clamp_length_max(1.0) * self.gait.speed - body.speed();
-        body.set_speed(body.speed() + gap.clamp_length_max(self.gait.change(rate.dt())));
+        let change = self.gait.change(moment);
+        body.be_gentle_if(is_gentle(change));
+        body.0.speed = (body.speed() + gap.clamp_length_max(change)).into();
         body.face(pad.stick().x);
     }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Body,
-    body::flag,
+    body::{flag, velocity::are_gentle},
     lanes::{Lanes, Simd},
 };
 
@@ -57,7 +57,7 @@ pub(super) fn drive_platformers<S: Simd>(
         [it.tuning.coyote_seconds, it.tuning.buffer_seconds, it.tuning.corner_cells, it.tuning.climb_speed]
     });
     let [stick, ..] = load_floats(simd, pads, |pad| [pad.stick().x, 0.0, 0.0, 0.0]);
-    let declined = (wishes & UNUSUAL | is_not_finite(speed_x) | is_not_finite(speed_y)).nonzero_bits();
+    let unusual = wishes & UNUSUAL | is_not_finite(speed_x) | is_not_finite(speed_y);
 
     let apex = ticks(apex_seconds, rate).as_float().float_times(dt);
     let launch = jump_height.float_times(2.0).float_over(apex);
@@ -68,11 +68,13 @@ pub(super) fn drive_platformers<S: Simd>(
     let may_jump = renewed(may_jump, on_ground, coyote_seconds, rate);
     let wants_to_jump = renewed(wants_to_jump, wishes.has(PRESSED), buffer_seconds, rate);
     let jumps = may_jump.exceeds(0) & wants_to_jump.exceeds(0);
+    let jumps_while_rising = jumps & speed_y.float_is_below(0.0);
     let speed_y = jumps.choose(launch.negated(), speed_y);
     let rising = jumps.choose(launch.negated(), rising);
 
     // `run`.
     let change = gait_change(top_speed, run_seconds, dt).float_times(on_ground.choose(1.0, air_control));
+    let declined = (unusual | jumps_while_rising | are_gentle(change)).nonzero_bits();
     let gap = stick.float_times(top_speed).float_minus(speed_x);
     let speed_x = speed_x.float_plus(gap.float_at_least(change.negated()).float_at_most(change));
 
@@ -108,6 +110,7 @@ pub(super) fn drive_platformers<S: Simd>(
                 state.jumped = outcome & 1 != 0;
                 state.airborne = outcome & 2 == 0;
                 state.sliding = false;
+                state.has_let_go = false;
             }
         },
     );
@@ -133,13 +136,14 @@ pub(super) fn drive_top_downs<S: Simd>(
             bytemuck::cast([stick.x, stick.y, gait.speed, gait.seconds])
         },
     );
-    let declined = (is_not_finite(speed_x) | is_not_finite(speed_y)).nonzero_bits();
+    let change = gait_change(top_speed, seconds, rate.dt());
+    let declined = (is_not_finite(speed_x) | is_not_finite(speed_y) | are_gentle(change)).nonzero_bits();
     let [aim_x, aim_y] = no_longer_than([stick_x, stick_y], flags.with(1.0));
     let gap = [
         aim_x.float_times(top_speed).float_minus(speed_x),
         aim_y.float_times(top_speed).float_minus(speed_y),
     ];
-    let [change_x, change_y] = no_longer_than(gap, gait_change(top_speed, seconds, rate.dt()));
+    let [change_x, change_y] = no_longer_than(gap, change);
     let body = [speed_x.float_plus(change_x), speed_y.float_plus(change_y), faced(flags, stick_x), gravity];
     store_bodies(body, declined, bodies);
     declined

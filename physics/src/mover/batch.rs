@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use hecs::Archetype;
+use quadrille_ecs::TimeScale;
 
 use super::{
     Bounce, PointHooks, Step,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     Body, InstructionSet, Platformer, TopDown, Velocities,
-    body::flag,
+    body::{flag, velocity::Pace},
     controllers::Corners,
     threads::{Divisible, share},
 };
@@ -30,7 +31,9 @@ pub(super) fn move_archetype(archetype: &Archetype, set: InstructionSet, step: &
     let bounces = archetype.get::<&Bounce>();
     let platformers = archetype.get::<&Platformer>();
     let top_downs = archetype.get::<&TopDown>();
+    let scales = archetype.get::<&TimeScale>();
     let columns = Columns {
+        scales: scales.as_deref(),
         hooks: hooks.as_deref(),
         bounces: bounces.as_deref(),
         platformers: platformers.as_deref(),
@@ -39,7 +42,11 @@ pub(super) fn move_archetype(archetype: &Archetype, set: InstructionSet, step: &
     let prefetch = if size_of_val(&bodies[..]) > CACHE_BYTES { 16 } else { 4 };
     let batch = Batch { first_row: 0, bodies: &mut bodies, velocities: velocities.as_deref_mut() };
     share(batch, &|mut batch| {
-        if set == InstructionSet::Scalar || columns.hooks.is_some() || batch.len() < FEW {
+        if set == InstructionSet::Scalar
+            || columns.hooks.is_some()
+            || columns.scales.is_some()
+            || batch.len() < FEW
+        {
             return (0..batch.len()).fold(false, |any, row| any | batch.move_one(row, &columns, step));
         }
         let mut any_crushed = false;
@@ -55,6 +62,7 @@ pub(super) fn move_archetype(archetype: &Archetype, set: InstructionSet, step: &
 
 /// The whole columns of the components that the mover only reads.
 struct Columns<'a> {
+    scales: Option<&'a [TimeScale]>,
     hooks: Option<&'a [PointHooks]>,
     bounces: Option<&'a [Bounce]>,
     platformers: Option<&'a [Platformer]>,
@@ -129,6 +137,7 @@ impl Batch<'_> {
             velocities: self.velocities.as_mut().map(|column| &mut column[row]),
             bounce: columns.bounces.map(|column| column[in_archetype]),
             corners: columns.corners(in_archetype),
+            pace: Pace::new(step.rate, columns.scales.map_or(1.0, |column| column[in_archetype].get())),
         };
         if body.has(flag::POINT) {
             move_point(body, extras, columns.hooks.map(|column| &column[in_archetype]), step);
@@ -144,5 +153,5 @@ fn stop_and_fade(velocities: &mut Velocities, body: &Body, step: &Step<'_>) {
     let stopped =
         glam::BVec2::new(body.has(flag::LEFT | flag::RIGHT), body.has(flag::CEILING | flag::GROUND));
     velocities.speeds().for_each(|speed| *speed = Vec2::select(stopped, Vec2::ZERO, *speed));
-    velocities.fade(step.rate);
+    velocities.fade(Pace::new(step.rate, 1.0));
 }

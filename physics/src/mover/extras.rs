@@ -1,10 +1,13 @@
 //! The work on velocities that the box and point movers share.
 
 use glam::Vec2;
-use quadrille_ecs::TickRate;
 use serde::Serialize;
 
-use crate::{Body, Velocities, body::position::CELL, controllers::Corners};
+use crate::{
+    Body, Velocities,
+    body::{position::CELL, velocity::Pace},
+    controllers::Corners,
+};
 
 /// The component that makes a box [`Body`] spring back from what stops it, along the axis that it hit on.
 ///
@@ -27,11 +30,11 @@ impl Bounce {
 }
 
 /// The optional components that change how a body moves.
-#[derive(Default)]
 pub(super) struct Extras<'a> {
     pub(super) velocities: Option<&'a mut Velocities>,
     pub(super) bounce: Option<Bounce>,
     pub(super) corners: Corners,
+    pub(super) pace: Pace,
 }
 
 impl Extras<'_> {
@@ -43,8 +46,8 @@ impl Extras<'_> {
     /// The cells that a tick asks for, with `pull` adding to the speed downward for its length. Half of gravity
     /// gives the exact parabola, so a jump is as high at any tick rate.
     #[inline]
-    pub(super) fn displacement(&mut self, body: &mut Body, pull: f32, rate: TickRate) -> Vec2 {
-        let dt = rate.dt();
+    pub(super) fn displacement(&mut self, body: &mut Body, pull: f32) -> Vec2 {
+        let Pace { rate, scale, dt } = self.pace;
         let wanted = |extras: &Self, body: &Body| {
             (body.velocity() + extras.added_speed() + Vec2::new(0.0, pull * dt)) * dt
         };
@@ -53,7 +56,7 @@ impl Extras<'_> {
             return cells;
         }
         self.each_speed(body, |speed| {
-            let limit = Body::MAX_STEP * rate.hz() as f32;
+            let limit = Body::MAX_STEP * rate.hz() as f32 / scale.max(1.0);
             *speed = Vec2::from(
                 speed.to_array().map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-limit, limit) }),
             );
@@ -63,7 +66,7 @@ impl Extras<'_> {
 
     /// Stops or bounces a body that got only `moved` of the `wanted` units along an axis.
     #[inline]
-    pub(super) fn hit(&mut self, body: &mut Body, axis: usize, wanted: i64, moved: i64, rate: TickRate) {
+    pub(super) fn hit(&mut self, body: &mut Body, axis: usize, wanted: i64, moved: i64) {
         let Some(Bounce(share)) = self.bounce else { return self.rebound(body, axis, 0.0) };
         // Gravity worked on it up to the contact. Without that, a perfect ball would bounce lower each time.
         let speed = (body.velocity() + self.added_speed())[axis];
@@ -71,7 +74,7 @@ impl Extras<'_> {
         let impact = (speed * speed + 2.0 * gravity * (moved as f32 / CELL as f32)).max(0.0).sqrt();
         body.0.speed[axis] += impact * wanted.signum() as f32 - speed;
         // A bounce that gravity would undo within a tick is only jitter.
-        self.rebound(body, axis, if impact * share > gravity.abs() * rate.dt() { share } else { 0.0 });
+        self.rebound(body, axis, if impact * share > gravity.abs() * self.pace.dt { share } else { 0.0 });
     }
 
     /// Turns every velocity back along an axis, keeping this share of it.
@@ -81,15 +84,10 @@ impl Extras<'_> {
     }
 
     #[inline]
-    pub(super) fn fade(&mut self, body: &mut Body, rate: TickRate) {
-        let raw = &mut body.0;
-        let [speed_x, speed_y] = &mut raw.speed;
-        let [bump_x, bump_y] = &mut raw.bump;
-        for (kept, speed) in raw.kept.iter_mut().zip([speed_x, speed_y, bump_x, bump_y]) {
-            kept.fade(speed, rate);
-        }
+    pub(super) fn fade(&mut self, body: &mut Body) {
+        body.fade(self.pace);
         if let Some(velocities) = &mut self.velocities {
-            velocities.fade(rate);
+            velocities.fade(self.pace);
         }
     }
 

@@ -1,26 +1,42 @@
 //! Moving every body for one tick.
 
 mod batch;
+mod carry;
+mod crates;
 mod extras;
 mod floor;
+mod lineup;
 mod point;
+mod pushing;
+mod room;
 mod shove;
 mod solids;
 mod sweep;
 mod terrain;
 mod vector;
 
+pub use carry::Raft;
+pub use crates::Crate;
 pub use extras::Bounce;
-use hecs::{Entity, World};
+use hecs::{Archetype, Entity, Or, World};
 pub use point::{PointHooks, Substep};
 use quadrille_ecs::TickRate;
+pub(crate) use room::any_solid_overlaps;
 use serde::Serialize;
 pub use solids::Solid;
 
-use self::{batch::move_archetype, solids::Solids, terrain::Terrain};
+use self::{
+    batch::move_archetype,
+    carry::Rafts,
+    crates::Crates,
+    pushing::Pushing,
+    solids::{Block, Solids},
+    terrain::Terrain,
+};
 use crate::{
-    Body, InstructionSet, Parent, TileMap,
+    Body, InstructionSet, Parent, Surfaces, TileMap,
     body::{flag, parent::Children},
+    controllers::drive_controllers,
     queries::rays::with_projectiles_as_ghosts,
 };
 
@@ -53,6 +69,9 @@ struct Step<'a> {
 pub struct Mover {
     pub(crate) instruction_set: InstructionSet,
     solids: Solids,
+    crates: Crates,
+    pushing: Pushing,
+    rafts: Rafts,
     children: Children,
     crushed: Vec<Crushed>,
 }
@@ -69,21 +88,36 @@ impl Mover {
         Self {
             instruction_set,
             solids: Solids::default(),
+            crates: Crates::default(),
+            pushing: Pushing::default(),
+            rafts: Rafts::default(),
             children: Children::default(),
             crushed: Vec::new(),
         }
     }
 
+    /// Lets each [`Platformer`](crate::Platformer) and [`TopDown`](crate::TopDown) set its body's speed. Call it before
+    /// each [`step`](Self::step), once every [`Controller`](quadrille_ecs::Controller) has been
+    /// [advanced](quadrille_ecs::Controller::advance).
+    pub fn drive(&mut self, world: &mut World, map: &TileMap, rate: TickRate) {
+        drive_controllers(world, map, Surfaces::NONE, rate, self.instruction_set);
+    }
+
     /// Moves every [`Body`] for one tick, and returns those that this crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
-        let any_crushed = with_projectiles_as_ghosts(world, |world| {
-            // The solids go first, so that the others can be carried to where they end up.
-            let among_tiles = Step { terrain: Terrain { map, solids: None }, rate };
-            let solid_crushed = self.move_all(world, true, &among_tiles);
-            self.solids.gather(world.query_mut::<(&Body, &Solid)>().without::<&Parent>().into_iter());
-            let solids = Some(&self.solids).filter(|solids| !solids.is_empty());
-            solid_crushed | self.move_all(world, false, &Step { terrain: Terrain { map, solids }, rate })
-        });
+        self.step_over(world, map, Surfaces::NONE, rate)
+    }
+
+    pub(crate) fn step_over(
+        &mut self,
+        world: &mut World,
+        map: &TileMap,
+        surfaces: &Surfaces,
+        rate: TickRate,
+    ) -> &[Crushed] {
+        self.pushing.push_crates(world, map, surfaces, rate);
+        let any_crushed =
+            with_projectiles_as_ghosts(world, |world| self.move_in_order(world, map, surfaces, rate));
         self.children.follow(world);
         self.crushed.clear();
         if any_crushed {
@@ -94,14 +128,55 @@ impl Mover {
         &self.crushed
     }
 
-    /// Moves the solids or the other bodies. Returns whether any was newly crushed.
-    fn move_all(&self, world: &World, solids: bool, step: &Step<'_>) -> bool {
-        let mut any_crushed = false;
-        for archetype in world.archetypes() {
-            if archetype.has::<Solid>() == solids && !archetype.has::<Parent>() {
-                any_crushed |= move_archetype(archetype, self.instruction_set, step);
-            }
+    /// What carries goes before what it carries. Returns whether any body was newly crushed.
+    fn move_in_order(
+        &mut self,
+        world: &mut World,
+        map: &TileMap,
+        surfaces: &Surfaces,
+        rate: TickRate,
+    ) -> bool {
+        let set = self.instruction_set;
+        let carries = |archetype: &Archetype| archetype.has::<Solid>() || archetype.has::<Raft>();
+        let among_tiles = Step { terrain: Terrain { map, solids: None }, rate };
+        let mut any_crushed = move_all(world, carries, set, &among_tiles);
+        self.rafts.gather(world);
+        self.solids.gather(solid_blocks(world));
+
+        any_crushed |= self.crates.move_all(world, &self.rafts, surfaces, &among(&self.solids, map, rate));
+        if self.crates.blocks().len() > 0 {
+            self.solids.gather(solid_blocks(world).chain(self.crates.blocks()));
         }
+
+        let step = among(&self.solids, map, rate);
+        any_crushed |= move_all(world, |archetype| !carries(archetype), set, &step);
+        self.crates.squeeze_out(world, step.terrain);
+        self.rafts.carry_all(world, surfaces, &step);
         any_crushed
     }
+}
+
+fn among<'a>(solids: &'a Solids, map: &'a TileMap, rate: TickRate) -> Step<'a> {
+    Step { terrain: Terrain { map, solids: Some(solids).filter(|solids| !solids.is_empty()) }, rate }
+}
+
+fn solid_blocks(world: &mut World) -> impl Iterator<Item = Block> {
+    let solids = world.query_mut::<(&Body, &Solid)>().without::<Or<&Parent, &Crate>>();
+    solids.into_iter().map(|(body, solid)| Block::of(body, *solid))
+}
+
+/// Moves the chosen archetypes, but for children and crates. Returns whether any body was newly crushed.
+fn move_all(
+    world: &World,
+    is_chosen: impl Fn(&Archetype) -> bool,
+    set: InstructionSet,
+    step: &Step<'_>,
+) -> bool {
+    let mut any_crushed = false;
+    for archetype in world.archetypes() {
+        if is_chosen(archetype) && !archetype.has::<Parent>() && !archetype.has::<Crate>() {
+            any_crushed |= move_archetype(archetype, set, step);
+        }
+    }
+    any_crushed
 }

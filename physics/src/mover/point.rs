@@ -5,7 +5,7 @@ use quadrille_ecs::Name;
 use serde::Serialize;
 
 use super::{Step, extras::Extras};
-use crate::{Body, Position, TileMap, body::flag, body::position::CELL};
+use crate::{Body, Position, TileMap, body::flag, body::position::CELL, body::velocity::Pace};
 
 /// The longest substep, in cells.
 pub(super) const SUBSTEP: f32 = 0.33;
@@ -147,13 +147,24 @@ pub(super) fn move_point(body: &mut Body, extras: Extras<'_>, hooks: Option<&Poi
 
 #[inline]
 fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl Fn(&mut Substep<'_>, usize)) {
-    let cells = extras.displacement(body, 0.0, step.rate).abs();
+    let Pace { rate, scale, dt } = extras.pace;
+    if dt == 0.0 {
+        body.0.moved = [0; 2];
+        return;
+    }
+    // Gravity comes after the move, so a shorter step would make a jump lower. This much more speed makes up for it.
+    let pull = if scale != 1.0 && body.speed().y < 0.0 {
+        0.5 * body.0.gravity * (1.0 - rate.dt() / dt)
+    } else {
+        0.0
+    };
+    let cells = extras.displacement(body, pull).abs();
     let exact = (cells.x + cells.y) / SUBSTEP;
     // Rounded up, with no call into libm.
     let substeps = exact as i32 + i32::from((exact as i32 as f32) < exact);
-    let seconds = step.rate.dt() / substeps as f32;
+    let seconds = dt / substeps as f32;
     let start = body.position();
-    let added = extras.added_speed();
+    let added = extras.added_speed() + Vec2::new(0.0, pull * dt);
     let speed = body.speed();
     let bump = body.bump_speed();
     let mut point = Substep {
@@ -181,11 +192,11 @@ fn advance(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>, hook: impl 
     body.0.moved = (body.position().units() - start.units()).as_ivec2().into();
     body.0.speed = point.speed.into();
     body.0.bump = point.bump.into();
-    extras.fade(body, step.rate);
+    extras.fade(body);
     let stands = body.0.speed[1] == 0.0 && i64::from(ratio[1]) == CELL && !body.has(flag::GHOST);
     let grounded = stands
         && (point.landed_in == Some(point.cell) || point.is_solid(IVec2::Y) || point.is_held_up_by(hook));
     let contacts = point.contacts | if grounded { flag::GROUND } else { 0 };
     body.0.flags = body.0.flags & !flag::PER_MOVE | contacts;
-    body.0.speed[1] += if grounded { 0.0 } else { body.0.gravity * step.rate.dt() };
+    body.0.speed[1] += if grounded { 0.0 } else { body.0.gravity * dt };
 }

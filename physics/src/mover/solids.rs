@@ -46,15 +46,23 @@ impl Solid {
 }
 
 /// A solid in this tick.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
     /// At the end of the tick.
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
     pub(super) moved: I64Vec2,
     pub(super) one_way: bool,
 }
 
 impl Block {
+    pub(super) fn of(body: &Body, solid: Solid) -> Self {
+        Self { bounds: body.bounds(), moved: body.moved_units(), one_way: solid.one_way }
+    }
+
+    pub(super) fn still(bounds: Bounds) -> Self {
+        Self { bounds, moved: I64Vec2::ZERO, one_way: false }
+    }
+
     /// A solid moves along x and then along y. This is where it is before its move along `axis`.
     pub(super) fn before(&self, axis: usize) -> Bounds {
         self.bounds.offset(-self.moved * I64Vec2::new(i64::from(axis == 0), 1))
@@ -106,18 +114,19 @@ fn bucket_of(hash: u32, buckets: usize) -> usize {
 
 impl Solids {
     /// Takes the solids once they have moved.
-    pub(super) fn gather<'a>(&mut self, solids: impl Iterator<Item = (&'a Body, &'a Solid)>) {
+    pub(super) fn gather(&mut self, solids: impl Iterator<Item = Block>) {
         self.mark_tracks(false);
+        self.refill(|blocks| blocks.extend(solids));
+        self.mark_tracks(true);
+    }
+
+    /// Takes other blocks, with no tracks: enough for the scalar mover.
+    pub(super) fn refill(&mut self, fill: impl FnOnce(&mut Vec<Block>)) {
         self.blocks.clear();
-        self.blocks.extend(solids.map(|(body, solid)| Block {
-            bounds: body.bounds(),
-            moved: body.moved_units(),
-            one_way: solid.one_way,
-        }));
+        fill(&mut self.blocks);
         if self.blocks.is_empty() {
             return;
         }
-        self.mark_tracks(true);
         self.unsorted.clear();
         self.keys.clear();
         for (block, number) in self.blocks.iter().zip(0..) {
@@ -145,6 +154,11 @@ impl Solids {
             };
             lines(0, COLUMNS).for_each(|x| lines(1, ROWS).for_each(|y| tracks.set(x, y, on)));
         }
+    }
+
+    /// The most units that any has moved along an axis.
+    pub(super) fn furthest_move(&self) -> i64 {
+        self.blocks.iter().map(|block| block.moved.abs().max_element()).max().unwrap_or(0)
     }
 
     pub(super) fn is_empty(&self) -> bool {

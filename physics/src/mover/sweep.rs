@@ -13,7 +13,7 @@ use crate::{
     Body, Bounds, Position,
     body::{
         flag,
-        position::{CELL, vector_to_units},
+        position::{CELL, to_cells, vector_to_units},
     },
     controllers::Corners,
 };
@@ -24,34 +24,67 @@ const SIDES: [[u32; 2]; 2] = [[flag::LEFT, flag::RIGHT], [flag::CEILING, flag::G
 /// Moves a box for one tick: with the solids, then along x, then along y.
 #[inline(always)]
 pub(super) fn move_box(body: &mut Body, mut extras: Extras<'_>, step: &Step<'_>) {
-    let wanted = vector_to_units(extras.displacement(body, 0.5 * body.0.gravity, step.rate));
+    if extras.pace.dt == 0.0 {
+        return hold_still(body, step.terrain);
+    }
+    let wanted = wanted_move(body, &mut extras);
     let (moved, flags) =
         if body.has(flag::GHOST) { (wanted, 0) } else { collide(body, wanted, &mut extras, step) };
     body.0.flags = body.0.flags & !flag::PER_MOVE | flags;
     body.arrive(body.position().units() + moved, moved);
-    extras.fade(body, step.rate);
+    extras.fade(body);
     if !body.has(flag::GROUND | flag::CEILING | flag::CRUSHED) {
-        body.0.speed[1] += body.0.gravity * step.rate.dt();
+        body.0.speed[1] += body.0.gravity * extras.pace.dt;
     }
+}
+
+#[inline(always)]
+fn wanted_move(body: &mut Body, extras: &mut Extras<'_>) -> I64Vec2 {
+    let mut wanted = vector_to_units(extras.displacement(body, 0.5 * body.0.gravity));
+    // However slowly its time runs, it must press on its floor to feel it.
+    if extras.pace.scale < 1.0 && wanted.y == 0 && body.on_ground() && body.0.gravity > 0.0 {
+        wanted.y = 1;
+    }
+    wanted
+}
+
+/// A frozen box keeps its velocities and contacts, but solids still move it.
+#[cold]
+fn hold_still(body: &mut Body, terrain: Terrain<'_>) {
+    let was_crushed = body.is_crushed();
+    let shove = if body.has(flag::GHOST) { Shove::default() } else { settle(body, terrain) };
+    body.0.flags &= !(flag::CRUSHED | flag::NEWLY_CRUSHED);
+    if shove.crushed {
+        body.0.flags |= crush_flags(was_crushed);
+    }
+    body.arrive(body.position().units() + shove.moved, shove.moved);
+}
+
+fn crush_flags(was_crushed: bool) -> u32 {
+    flag::CRUSHED | if was_crushed { 0 } else { flag::NEWLY_CRUSHED }
 }
 
 /// Returns how far the body gets and its contacts, and stops or bounces its velocities.
 #[inline(always)]
-fn collide(body: &mut Body, wanted: I64Vec2, extras: &mut Extras<'_>, step: &Step<'_>) -> (I64Vec2, u32) {
+fn collide(body: &mut Body, mut wanted: I64Vec2, extras: &mut Extras<'_>, step: &Step<'_>) -> (I64Vec2, u32) {
     let was_crushed = body.is_crushed();
     let shove = settle(body, step.terrain);
     if shove.crushed {
         extras.rebound(body, 0, 0.0);
         extras.rebound(body, 1, 0.0);
-        let newly = if was_crushed { 0 } else { flag::NEWLY_CRUSHED };
-        return (shove.moved, flag::CRUSHED | newly);
+        return (shove.moved, crush_flags(was_crushed));
+    }
+    if shove.moved.y > 0 && body.has(flag::DROPPING) && body.on_one_way() {
+        // It drops through a lift that is going down. With the lift's speed it starts a tick ahead, and stays ahead.
+        body.0.speed[1] += to_cells(shove.moved).y / extras.pace.dt;
+        wanted = wanted_move(body, extras);
     }
     let mut path = Path { terrain: step.terrain, bounds: body.bounds().offset(shove.moved), flags: 0 };
     path.follow(body, wanted, extras.corners);
     let moved = path.bounds.min - body.bounds().min;
     for (axis, [behind, ahead]) in SIDES.into_iter().enumerate() {
         if path.flags & (behind | ahead) != 0 {
-            extras.hit(body, axis, wanted[axis], moved[axis] - shove.moved[axis], step.rate);
+            extras.hit(body, axis, wanted[axis], moved[axis] - shove.moved[axis]);
         }
     }
     (moved, path.flags)
@@ -72,7 +105,7 @@ fn settle(body: &mut Body, terrain: Terrain<'_>) -> Shove {
 
 #[cold]
 fn escape(body: &mut Body, terrain: Terrain<'_>) -> bool {
-    let Some(offset) = terrain.way_out(body.bounds()) else { return false };
+    let Some(offset) = terrain.way_out(body.bounds(), body.position().units()) else { return false };
     body.teleport(Position::from_units(body.position().units() + offset));
     true
 }

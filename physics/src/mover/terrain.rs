@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// How many cells away a body inside a wall looks for a free place.
-const ESCAPE_REACH: i64 = 4;
+pub(super) const ESCAPE_REACH: i64 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Terrain<'a> {
@@ -162,8 +162,9 @@ impl Terrain<'_> {
         }
     }
 
-    /// The shortest move that frees a box, by lining a side up with the grid or with what it is in. Up wins a tie.
-    pub(super) fn way_out(&self, bounds: Bounds) -> Option<I64Vec2> {
+    /// The shortest move that frees a box, by lining a side up with the grid or with what it is in. Up wins a tie,
+    /// and none takes `pivot` across a wall.
+    pub(super) fn way_out(&self, bounds: Bounds, pivot: I64Vec2) -> Option<I64Vec2> {
         let slopes = bounds.span(1).flat_map(|y| bounds.span(0).map(move |x| (x, y))).filter_map(|(x, y)| {
             let Shape::Slope(slope) = self.map.shape(x, y) else { return None };
             Some(slope.top_under(x, y, bounds) - bounds.max.y)
@@ -183,7 +184,12 @@ impl Terrain<'_> {
                 .filter(|offset| offset.abs() <= ESCAPE_REACH * CELL)
         };
         let moves = offsets(1).flat_map(|y| offsets(0).map(move |x| I64Vec2::new(x, y)));
-        let free = moves.filter(|offset| !self.is_blocked(bounds.offset(*offset)));
-        free.min_by_key(|offset| (offset.length_squared(), offset.y, offset.x))
+        let rank = |offset: I64Vec2| (offset.length_squared(), offset.y, offset.x);
+        moves.fold(None, |best, offset| {
+            let is_better = best.is_none_or(|best| rank(offset) < rank(best))
+                && !self.is_blocked(bounds.offset(offset))
+                && !self.is_cut_off(pivot, bounds, bounds.offset(offset));
+            if is_better { Some(offset) } else { best }
+        })
     }
 }

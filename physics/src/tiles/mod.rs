@@ -3,4 +3,5 @@
 pub(crate) mod map;
 pub(crate) mod patches;
 pub(crate) mod planes;
+pub(crate) mod surfaces;
 pub(crate) mod tile;

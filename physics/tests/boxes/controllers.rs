@@ -7,14 +7,6 @@ use quadrille_physics::*;
 
 use crate::support::*;
 
-fn stick(x: f32, y: f32) -> Input {
-    Input::default().with_stick(vec2(x, y))
-}
-
-fn jump(input: Input) -> Input {
-    input.with(Button::Jump, true)
-}
-
 fn play(map: TileMap, body: Body, legs: impl Component, holds: &[(Range<u64>, Input)]) -> (Game, Entity) {
     let mut game = Game::new(map);
     let hero = game.spawn((body, legs, Controller::player(0)));

@@ -1,6 +1,10 @@
 //! The box mover, and what is built on it.
 
+mod abilities;
 mod controllers;
+mod faults;
+mod floors;
+mod playground;
 mod properties;
 mod solids;
 mod support;

@@ -1,8 +1,8 @@
 use std::cell::Ref;
 
-use glam::{DVec2, ivec2};
+use glam::{DVec2, ivec2, vec2};
 use hecs::Entity;
-use quadrille_ecs::{Game, Stage};
+use quadrille_ecs::{Button, Controller, Game, Input, Script, Stage};
 use quadrille_physics::*;
 
 /// Cells in a pixel, and cells a second in a pixel a tick.
@@ -68,4 +68,26 @@ pub(crate) fn log_crushes(game: &mut Game) {
 
 pub(crate) fn crushes(game: &Game) -> Ref<'_, Vec<Entity>> {
     game.resources().get()
+}
+
+pub(crate) fn stick(x: f32, y: f32) -> Input {
+    Input::default().with_stick(vec2(x, y))
+}
+
+pub(crate) fn jump(input: Input) -> Input {
+    input.with(Button::Jump, true)
+}
+
+/// Runs some ticks with player 0 holding one input, which stays held afterward.
+pub(crate) fn hold(game: &mut Game, input: Input, ticks: u32) {
+    game.inputs().set(0, Script::default().hold(0..u64::MAX, input));
+    run(game, ticks);
+}
+
+pub(crate) fn spawn_hero(game: &mut Game, x: f64, y: f64) -> Entity {
+    game.spawn((at(x, y), Platformer::default(), Controller::player(0)))
+}
+
+pub(crate) fn legs(game: &Game, hero: Entity) -> Platformer {
+    *game.world().get::<&Platformer>(hero).unwrap()
 }

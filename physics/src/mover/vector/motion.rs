@@ -8,7 +8,7 @@ use crate::{
     body::{
         flag,
         position::{BITS, CELL},
-        velocity::REST_SPEED,
+        velocity::{REST_SPEED, are_gentle},
     },
     lanes::{Lanes, Simd},
 };
@@ -257,9 +257,10 @@ impl<S: Simd> Motion<S> {
         self.y.step = velocity_y.float_plus(pull).float_times(dt * CELL as f32).round();
 
         let kept = load::<KEPT, S>(simd, group);
-        let falling = faded(speed_y, kept[1]).float_plus(self.gravity.float_times(dt));
+        let gained = self.gravity.float_times(dt);
+        let falling = faded(speed_y, kept[1]).float_plus(gained);
         self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
-        self.declined = unconverted(kept) | self.flags & flag::POINT;
+        self.declined = unconverted(kept) | self.flags & (flag::POINT | flag::GENTLE) | are_gentle(gained);
     }
 
     /// Finds the corner of the patch that holds each box before and after, with some more units above and below.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Body,
-    body::{flag, position::BITS},
+    body::{flag, position::BITS, velocity::are_gentle},
     lanes::{Lanes, Simd},
     mover::{
         Step,
@@ -75,7 +75,10 @@ fn move_group<S: Simd>(simd: S, group: &mut Adjacent<'_>, step: &Step<'_>) -> u6
     let velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
     let moved_x = (x.cell - cell_x).shift_left(BITS) + to_x - ratio_x;
     let moved_y = (y.cell - cell_y).shift_left(BITS) + to_y - ratio_y;
-    let declined = flags.with(flag::POINT).without(flags & fits) | unconverted(kept);
+    let declined = flags.with(flag::POINT).without(flags & fits)
+        | unconverted(kept)
+        | flags & flag::GENTLE
+        | are_gentle(gravity.float_times(dt));
     let results = [[x.cell, y.cell, to_x, to_y], velocity, [moved_x, moved_y, flags_now, gravity]];
     write_back(simd, results, declined, group)
 }

@@ -40,7 +40,7 @@ impl Overlaps {
         }
         for (entity, body, collider) in world.query_mut::<(Entity, &mut Body, &Collider)>() {
             if let Some(push) = pushes.get(entity.id() as usize).filter(|push| **push != Vec2::ZERO) {
-                body.bump(push.clamp_length_max(1.0) * collider.push * rate.dt());
+                body.nudge(push.clamp_length_max(1.0) * collider.push * rate.dt());
             }
         }
     }
