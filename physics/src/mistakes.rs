@@ -1,9 +1,12 @@
 //! The ways to put a body together that do nothing.
 
-use hecs::Without;
+use hecs::{Or, Without};
 use quadrille_ecs::{Controller, Game};
 
-use crate::{Body, Bounce, Collider, Platformer, Projectile, Solid, TopDown, Velocities};
+use crate::{
+    Abilities, Body, BodyTween, Bounce, Collider, Crate, Platformer, Projectile, Raft, Solid, TopDown,
+    Velocities,
+};
 
 const ADD_CONTROLLER: &str =
     "Add `Controller::player(0)`, or `Controller::default()` for a system of yours to set";
@@ -17,6 +20,10 @@ pub(crate) fn install(game: &mut Game) {
         "it has a `TopDown` and no `Controller`, so it does not move",
         ADD_CONTROLLER,
     );
+    game.warn_of::<Without<&Abilities, Or<&Platformer, &TopDown>>>(
+        "its `Abilities` do nothing, as it has no `Platformer` or `TopDown`",
+        "Add `Platformer::default()`",
+    );
     macro_rules! need_a_body {
         ($($component:ident),*) => {$(
             game.warn_of::<Without<&$component, &Body>>(
@@ -25,5 +32,7 @@ pub(crate) fn install(game: &mut Game) {
             );
         )*};
     }
-    need_a_body!(Platformer, TopDown, Collider, Projectile, Solid, Bounce, Velocities);
+    need_a_body!(
+        Platformer, TopDown, Collider, Projectile, Solid, Bounce, Velocities, BodyTween, Crate, Raft
+    );
 }

@@ -553,3 +553,34 @@ fn in_random_worlds_nobody_passes_a_wall_or_is_left_outside_and_no_crossing_flic
     }
     assert!(crossings > 200, "only {crossings} crossings");
 }
+
+#[test]
+fn a_conveyor_and_a_dash_take_a_player_into_the_next_room_and_a_frozen_one_stays() {
+    let rooms =
+        [("West", [0, 0], "........ ........ ########"), ("East", [8, 0], "........ ........ ########")];
+    let room_after = |set_up: fn(&mut Game, Entity)| {
+        let mut game = walking(&rooms);
+        let hero = runner(&mut game, 0, at(6.0, 2.0));
+        set_up(&mut game, hero);
+        (0..40).for_each(|_| game.tick());
+        game.resources().get::<CurrentLevel>().level().name().to_owned()
+    };
+    let carried = room_after(|game, _| {
+        game.insert_resource(Surfaces::default().conveyor("belt", vec2(5.0, 0.0)));
+        let belt = Tile::SOLID.tagged("belt");
+        game.edit(|tick| {
+            (0..8).for_each(|x| tick.resources.get_mut::<TileMap>().set(ivec2(x, 2), belt).unwrap())
+        });
+    });
+    let dashed = room_after(|game, hero| {
+        let parts = (Abilities::default().dashing(4.0, 0.15, 0.0), TimeScale::new(4.0));
+        game.edit(|tick| tick.commands.insert(hero, parts));
+        hold(game, 0, Input::default().with(Button::Dash, true));
+    });
+    let frozen = room_after(|game, hero| {
+        game.edit(|tick| {
+            tick.commands.insert(hero, (at(7.6, 2.0).moving(vec2(8.0, 0.0)), TimeScale::new(0.0)))
+        });
+    });
+    assert_eq!([carried, dashed, frozen], ["East", "East", "West"]);
+}

@@ -10,8 +10,8 @@
 
 use glam::{DVec2, Vec2};
 use hecs::{Entity, World};
-use quadrille_ecs::{Controller, Tick, TickRate};
-use quadrille_physics::{Body, Bounds, Mover, Parent, Solid, TileMap, Velocities};
+use quadrille_ecs::{Controller, Tick, TickRate, TimeScale};
+use quadrille_physics::{Body, Bounds, Mover, Parent, Solid, Surfaces, TileMap, Velocities};
 use serde::{Deserialize, Serialize};
 
 use super::{Arrival, Carried, CurrentLevel, carried::root_of, sweep::Passage};
@@ -136,7 +136,8 @@ impl Traveler<'_> {
         let lifts = lifts_of(&tick.world, body, edge, tick.dt());
         let fastest =
             lifts.iter().map(|lift| lift.motion).max_by(|a, b| edge.part_of(*a).total_cmp(&edge.part_of(*b)));
-        let own = limited(body.velocity() * tick.dt());
+        let own_dt = tick.dt_of(self.leader);
+        let own = limited(body.velocity() * own_dt);
 
         let is_leaving = match self.look {
             Look::BeforeControllers => {
@@ -144,7 +145,10 @@ impl Traveler<'_> {
                 passes(body.bounds(), own) || leans_on_it && edge.part_of(own) >= 0.0
             }
             Look::BeforeMover => {
-                let extra = added_speed(&tick.world, self.leader) * tick.dt() + fastest.unwrap_or_default();
+                let belt =
+                    tick.resources.try_get::<Surfaces>().map(|surfaces| surfaces.drift(body, self.map));
+                let carried = belt.unwrap_or_default() * tick.dt() + fastest.unwrap_or_default();
+                let extra = added_speed(&tick.world, self.leader) * own_dt + carried;
                 (edge == Edge::Top || edge.part_of(extra) > 0.0)
                     && passes(body.bounds(), limited(own + extra))
             }
@@ -211,7 +215,8 @@ fn added_speed(world: &World, entity: Entity) -> Vec2 {
 pub(super) fn lifts_of(world: &World, body: &Body, edge: Edge, dt: f32) -> Vec<Lift> {
     let mut solids = world.query::<(Entity, &Body, &Solid, Option<&Carried>)>().without::<&Parent>();
     let lifts = solids.iter().filter_map(|(entity, lift, solid, carried)| {
-        let motion = limited((lift.velocity() + added_speed(world, entity)) * dt);
+        let scale = world.get::<&TimeScale>(entity).map_or(1.0, |scale| scale.get());
+        let motion = limited((lift.velocity() + added_speed(world, entity)) * dt * scale);
         let reach = edge.part_of(motion);
         let is_ahead = |toward: Edge, reach: f64| {
             let across = if toward.outward().x == 0.0 { Edge::Right } else { Edge::Bottom };

@@ -1,9 +1,9 @@
 //! Whether a body can get from one level into the next. The real mover answers, on copies of the cells on the way.
 
 use glam::{DVec2, IVec2, Vec2};
-use hecs::{Entity, World};
+use hecs::{Entity, Or, World};
 use quadrille_ecs::TickRate;
-use quadrille_physics::{Body, Bounds, Edges, Mover, Parent, Shape, Solid, Tile, TileMap};
+use quadrille_physics::{Body, Bounds, Crate, Edges, Mover, Parent, Shape, Solid, Tile, TileMap};
 
 use super::{
     CurrentLevel,
@@ -36,13 +36,15 @@ impl<'a> Passage<'a> {
         let here = current.level();
         let there = &current.project().levels()[index];
         let pixels = here.world_position().as_dvec2() - there.world_position().as_dvec2();
-        let mut solids = world.query::<(Entity, &Body, &Solid)>().without::<&Parent>();
+        let mut solids = world.query::<(Entity, &Body, Or<&Solid, &Crate>)>().without::<&Parent>();
         let standing = solids.iter().filter(|(entity, ..)| lifts.iter().all(|lift| lift.entity != *entity));
         (here.grid() == there.grid()).then(|| Self {
             here: map,
             there: current.designs.map(index),
             offset: pixels / f64::from(here.grid()),
-            obstacles: standing.map(|(_, body, solid)| (*body, *solid)).collect(),
+            obstacles: standing
+                .map(|(_, body, solid)| (*body, solid.left().copied().unwrap_or_default()))
+                .collect(),
         })
     }
 

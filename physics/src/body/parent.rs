@@ -34,8 +34,7 @@ pub struct Parent {
 }
 
 impl Parent {
-    /// How long a chain of parents can be and still be carried from one level to the next. Within a level, any length
-    /// is followed.
+    /// A chain of parents can be at least this long. There is no upper limit.
     pub const MAX_DEPTH: usize = 32;
 
     /// Follows `entity` from wherever the child is now.

@@ -202,7 +202,7 @@ impl Abilities {
         self.jump(legs, body, pad, moment);
 
         let way = if pad.stick().x == 0.0 { body.facing() } else { pad.stick().x.signum() };
-        if self.dash(body, pad, Vec2::new(way, 0.0), legs.top_speed(), moment) {
+        if self.dash(body, pad, Vec2::new(way, 0.0), legs.run_speed(), moment) {
             self.state.air_dash_used |= self.state.dashed && !body.on_ground();
             legs.give_way(body);
             self.keep_level(body, legs.gravity(moment.pace.rate), fits, moment.pace.dt);
@@ -227,7 +227,7 @@ impl Abilities {
         moment: Moment,
     ) {
         let way = pad.stick().try_normalize().or(body.speed().try_normalize());
-        if !self.dash(body, pad, way.unwrap_or(Vec2::new(body.facing(), 0.0)), legs.top_speed(), moment) {
+        if !self.dash(body, pad, way.unwrap_or(Vec2::new(body.facing(), 0.0)), legs.run_speed(), moment) {
             legs.drive(body, pad, moment);
         }
     }
@@ -239,7 +239,7 @@ impl Abilities {
         if !legs.jumped() {
             return;
         }
-        self.end_dash(body, if from_wall { f32::MAX } else { legs.top_speed() }, moment);
+        self.end_dash(body, if from_wall { f32::MAX } else { legs.run_speed() }, moment);
         if from_air {
             self.state.air_jumps_used += 1;
             self.state.air_jumped = true;

@@ -197,8 +197,4 @@ impl Platformer {
     pub(crate) fn corners(&self) -> Corners {
         Corners { reach: to_units(self.tuning.corner_cells.into()), sides: flag::CEILING, gradual: false }
     }
-
-    pub(crate) fn top_speed(&self) -> f32 {
-        self.tuning.gait.speed
-    }
 }

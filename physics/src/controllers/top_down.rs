@@ -42,10 +42,6 @@ impl TopDown {
         Self { corner_cells: sane(cells), ..self }
     }
 
-    pub(crate) fn top_speed(&self) -> f32 {
-        self.gait.speed
-    }
-
     pub(super) fn drive(&self, body: &mut Body, pad: &Controller, moment: Moment) {
         let gap = pad.stick().clamp_length_max(1.0) * self.gait.speed - body.speed();
         let change = self.gait.change(moment);

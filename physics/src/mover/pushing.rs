@@ -46,9 +46,9 @@ impl Pushing {
             world.query_mut::<Pusher<'_>>().without::<Or<&Suspended, Or<&Parent, &Crate>>>()
         {
             let wish = match legs {
-                Or::Right(legs) => pad.stick().clamp_length_max(1.0) * legs.top_speed(),
+                Or::Right(legs) => pad.stick().clamp_length_max(1.0) * legs.run_speed(),
                 Or::Left(legs) | Or::Both(legs, _) if body.on_ground() => {
-                    Vec2::X * pad.stick().x * legs.top_speed()
+                    Vec2::X * pad.stick().x * legs.run_speed()
                 }
                 _ => continue,
             };

@@ -58,8 +58,8 @@ impl Surfaces {
         underfoot(&self.ice, body, map).unwrap_or(1.0)
     }
 
-    /// In cells a second.
-    pub(crate) fn drift(&self, body: &Body, map: &TileMap) -> Vec2 {
+    /// The cells a second at which the conveyor under a body carries it; zero on any other floor.
+    pub fn drift(&self, body: &Body, map: &TileMap) -> Vec2 {
         underfoot(&self.conveyors, body, map).unwrap_or_default()
     }
 }
