@@ -18,6 +18,7 @@ pages! {
     tweens: "../docs/tweens.md",
     entities: "../docs/entities.md",
     smoothing: "../docs/smoothing.md",
+    mistakes: "../docs/mistakes.md",
     determinism: "../docs/determinism.md",
     drawing: "../docs/drawing.md",
     levels: "../docs/levels.md",

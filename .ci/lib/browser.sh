@@ -4,17 +4,14 @@ cargo test -q --no-run --test tool
 export QUADRILLE_WEB=$PWD/target/debug/quadrille-web
 [ -d web/tests/node_modules ] || (cd web/tests && npm install --no-audit --no-fund --silent)
 
-# rustup cannot download on a machine that reaches only package registries. conda-forge has a matching pair.
-wasm_rust=${WASM_RUST:-$PWD/target/web/rust}
-if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && [ ! -x "$wasm_rust/bin/rustc" ]; then
-    if command -v micromamba >/dev/null; then
-        micromamba create -q -y -p "$wasm_rust" -c conda-forge rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
-    else
-        rustup target add wasm32-unknown-unknown
-    fi
+# A Rust of its own, unless the usual one has the target.
+wasm_path=$PATH
+if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+    source .ci/lib/toolchain.sh
+    wasm_path=$cross_rust/bin:$PATH
 fi
 
 in_browser() {
     # A folder of its own, as a second compiler would otherwise rebuild the first one's macros.
-    PATH=$wasm_rust/bin:$PATH CARGO_TARGET_DIR=$PWD/target/web/build node --test-reporter=spec "$1"
+    PATH=$wasm_path CARGO_TARGET_DIR=$PWD/target/web/build node --test-reporter=spec "$1"
 }

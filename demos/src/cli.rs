@@ -105,6 +105,9 @@ pub struct Options {
     /// Play a replay to its end. It knows its demo, flags and seed
     #[arg(long = "replay", global = true, value_name = "FILE")]
     pub replay_path: Option<PathBuf>,
+    /// Play the replay on where its checksums differ, as one from an earlier release may
+    #[arg(long, global = true)]
+    pub unchecked: bool,
     /// Make walls of this layer of the level, and of no layer that is not named so. Can be repeated
     #[arg(long, global = true, value_name = "LAYER")]
     pub solid: Vec<String>,
@@ -132,6 +135,8 @@ impl Options {
     pub(crate) fn conflict(&self) -> Option<String> {
         if self.record.is_some() && self.replay_path.is_some() {
             Some("--record cannot go with --replay: copy the file instead".into())
+        } else if self.unchecked && self.replay_path.is_none() {
+            Some("--unchecked needs --replay".into())
         } else if !self.headless {
             self.fps.map(|_| "--fps needs --headless: a window runs at the display's rate".into())
         } else if self.screenshot.is_some() {

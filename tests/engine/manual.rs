@@ -1,4 +1,4 @@
-//! The programs in the README and the tutorial are the examples that cargo compiles.
+//! What the manual says of the repository is so: its programs are the examples, its versions the real ones.
 
 fn rust_blocks(page: &str) -> Vec<&str> {
     let blocks = page.split("```").skip(1).step_by(2).filter(|block| block.starts_with("rust"));
@@ -31,5 +31,22 @@ fn a_dash_a_door_a_bubble_and_a_boss_each_take_at_most_15_lines() {
         let block = rust_blocks(page).into_iter().find(|block| block.contains(word)).unwrap();
         // The hidden lines are the example's test.
         assert!(block.lines().filter(|line| !line.starts_with('#')).count() <= 15, "{word}");
+    }
+}
+
+#[test]
+fn the_versions_to_pin_are_those_that_the_tests_run_on() {
+    let page = include_str!("../../docs/determinism.md");
+    let lock = include_str!("../../Cargo.lock").replace('\r', "");
+    let locked = |name: &str| {
+        lock.split("[[package]]\n")
+            .filter(|package| package.starts_with(&format!("name = \"{name}\"\n")))
+            .collect::<String>()
+    };
+    for name in ["hecs", "libm", "glam", "slotmap"] {
+        let row =
+            page.split_once(&format!("| `{name}` | ")).unwrap_or_else(|| panic!("{name} is not listed")).1;
+        let version = row.split(' ').next().unwrap();
+        assert!(locked(name).contains(&format!("version = \"{version}\"")), "{name} is not at {version}");
     }
 }

@@ -110,6 +110,17 @@ fn own_actions_on_the_bits_of_button() {
 }
 
 #[test]
+fn a_misspelt_name_in_spawn() {
+    let spawning = |names: &[&str]| {
+        let levels = Levels::new(Level::from_ascii("@.o\n###").unwrap());
+        Game::new(names.iter().fold(levels, |levels, name| levels.spawn(name, |_, _| {})))
+    };
+    assert_says(&spawning(&["@", "O"]), &[r#"`spawn("O", ..)` matches no object"#, r#"no function: "o"."#]);
+    assert_eq!(spawning(&["@"]).diagnose(), []);
+    assert_eq!(spawning(&["@", "o", "boss"]).diagnose(), [], "this level just has no boss");
+}
+
+#[test]
 fn a_debug_build_tells_of_each_once_and_a_release_build_never_looks() {
     let mut game = Game::new(TileMap::default());
     game.on_fixed(|tick| tick.commands.spawn((body(), TopDown::default(), TimeToLive::new(0.1))));

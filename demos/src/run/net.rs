@@ -15,7 +15,7 @@ pub(crate) struct Report {
     pub(crate) rollbacks: u64,
 }
 
-/// Joins a match of two as player `own`, giving the other `wait` seconds to come.
+/// Joins a match of two as player `own`, giving the other `wait` seconds to come, and a tenth of that to be silent.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn connect(
     game: &mut Game,
@@ -26,7 +26,8 @@ pub(crate) fn connect(
 ) -> Result<(), Failure> {
     use std::time::Duration;
     let netplay = quadrille::Netplay::bind(listen)?.local(own).remote(1 - own, peer);
-    Ok(game.connect(netplay.timeouts(Duration::from_secs(wait.into()), Duration::from_secs(3)))?)
+    let wait = Duration::from_secs(wait.into());
+    Ok(game.connect(netplay.timeouts(wait, Duration::from_secs(3).max(wait / 10)))?)
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -42,7 +42,7 @@ pub(crate) fn open(
     let as_recorded = options.demo_words.is_empty() || options.demo_words == recorded[..1];
     // Its own end stops it, and a run of a set length shows no title.
     options.ticks.get_or_insert(u64::MAX);
-    options.replay = Some(replay);
+    options.replay = Some(if options.unchecked { replay.unchecked() } else { replay });
     Ok(as_recorded.then_some(recorded))
 }
 

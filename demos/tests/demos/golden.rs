@@ -1,28 +1,18 @@
-//! What every build must reproduce. `UPDATE_GOLDEN=1 cargo test --test demos golden` makes the files again.
+//! What every build must reproduce. The files are never made again: they stand for what players have stored.
 
-use std::{env, fs, path::PathBuf, sync::Once};
+use std::{fs, path::PathBuf};
 
 use quadrille::{Replay, Runner, check_frame_rates, check_replay, check_rollback};
 use quadrille_demos::{Pilot, golden, platformer};
 
-use crate::support::{frames, played_by, progress, run, summary, tick_until};
+use crate::support::{frames, played_by, progress, run, summary};
 
-const HINT: &str = "if the change is meant, run `UPDATE_GOLDEN=1 cargo test --test demos golden`";
+const HINT: &str = "a released game must not change; a new demo adds its line from `cargo run -- checksums`";
 /// Commands that run no game.
 const TOOLS: [&str; 4] = ["checksums", "help", "inspect", "view"];
 
 fn file(name: &str) -> PathBuf {
-    static UPDATE: Once = Once::new();
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("golden");
-    if env::var_os("UPDATE_GOLDEN").is_some() {
-        UPDATE.call_once(|| {
-            fs::write(folder.join("checksums.txt"), golden::checksums().unwrap()).unwrap();
-            let mut game = platformer::game(&Default::default(), &golden::options()).unwrap();
-            game.record(folder.join("platformer.replay"), "").unwrap();
-            assert!(tick_until(&mut game, 7200, |game| progress(game).wins == 1));
-        });
-    }
-    folder.join(name)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("golden").join(name)
 }
 
 fn pinned(name: &str) -> String {

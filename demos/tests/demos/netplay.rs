@@ -89,8 +89,10 @@ fn two_processes_play_2000_ticks_through_delay_and_loss_and_end_on_one_checksum(
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("match.replay");
     let path = path.to_str().unwrap();
+    // So patient that no stall of a busy machine ends it.
+    let both = ["--ticks", "2000", "--wait", "3600"];
     let mut game =
-        Match::start([&["--ticks", "2000", "--record", path], &["--ticks", "2000", "--fps", "144"]]);
+        Match::start([&[&both[..], &["--record", path]].concat(), &[&both[..], &["--fps", "144"]].concat()]);
     let ends: Vec<_> = game.outputs().iter().map(summary).collect();
     println!("{ends:?}, {} packets lost and {} delivered", game.lost, game.delivered);
     assert!(game.lost > game.delivered / 15, "{} lost of {}", game.lost, game.delivered);

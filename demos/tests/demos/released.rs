@@ -1,6 +1,9 @@
 //! A replay of each demo, as the first release recorded it. They are never recorded again.
 
-use crate::support::{run, summary};
+use crate::{
+    command_line::assert_fails,
+    support::{run, summary},
+};
 
 #[test]
 fn each_demo_plays_its_released_replay() {
@@ -9,4 +12,13 @@ fn each_demo_plays_its_released_replay() {
         let printed = summary(&run(["--headless", "--replay", &path]));
         assert_eq!(printed["tick"], 3000, "{demo}");
     }
+}
+
+#[test]
+fn one_that_no_longer_matches_says_who_made_it_and_plays_unchecked() {
+    let path = format!("{}/golden/released/swarm.replay", env!("CARGO_MANIFEST_DIR"));
+    let changed = ["swarm", "--entities", "3", "--headless", "--replay", &path];
+    assert_fails(changed, 1, "An earlier release");
+    assert_eq!(summary(&run(changed.into_iter().chain(["--unchecked"])))["tick"], 3000);
+    assert_fails(["--unchecked"], 2, "needs --replay");
 }

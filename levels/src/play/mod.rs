@@ -5,6 +5,7 @@ mod change;
 mod crossing;
 mod current;
 mod display;
+mod mistakes;
 #[cfg(feature = "hot-reload")]
 mod reload;
 mod sweep;
@@ -238,6 +239,7 @@ impl Plugin for Levels {
             game.on_fixed_before("move_bodies", system(Self::before_mover)).named("meet_level_edge");
         }
         display::install(game, levels.clone());
+        mistakes::install(game, levels.clone());
         game.on_fixed(system(Self::after_systems)).named("change_level").in_stage(Stage::Last);
     }
 }
