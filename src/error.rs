@@ -37,6 +37,8 @@ errors! {
     Netplay(crate::NetplayError),
     /// Saved bindings could not be read.
     Bindings(BindingsError),
+    /// A game could not be saved or loaded.
+    Save(crate::SaveError),
     /// A slot could not be saved or loaded.
     Storage(crate::StorageError),
     /// A file could not be read or written.

@@ -22,11 +22,10 @@ pub use quadrille_ecs::math;
 #[cfg(feature = "sound")]
 #[doc(no_inline)]
 pub use sound::*;
-pub use storage::{OldSlot, Storage, StorageError};
 #[doc(no_inline)]
 pub use {
     self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,
-    self::history::*, self::levels::*, self::physics::*, self::timing::*, self::toolkit::*,
+    self::history::*, self::levels::*, self::physics::*, self::saving::*, self::timing::*, self::toolkit::*,
 };
 pub use {glam, hecs};
 
@@ -129,4 +128,11 @@ pub mod levels {
         Carried, CurrentLevel, Disk, Embedded, Field, Fields, Importer, LayerReport, Level, LevelEntered,
         LevelError, LevelTransition, Levels, Loader, Neighbor, Object, ObjectKey, Project, Side, TileRules,
     };
+}
+
+/// Saved games, and named slots for them, for settings and for progress.
+pub mod saving {
+    pub use quadrille_ecs::SaveError;
+
+    pub use crate::storage::{OldSlot, Storage, StorageError};
 }

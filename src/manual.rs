@@ -21,6 +21,7 @@ pages! {
     mistakes: "../docs/mistakes.md",
     determinism: "../docs/determinism.md",
     drawing: "../docs/drawing.md",
+    saving: "../docs/saving.md",
     levels: "../docs/levels.md",
     ldtk_guide: "../docs/ldtk-guide.md",
 }

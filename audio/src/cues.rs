@@ -105,7 +105,7 @@ impl PlaySound {
 ///     }
 /// });
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct SoundLoop {
     /// Multiplies its amplitude, by 0 to 4. At 0 it takes no voice.
@@ -162,7 +162,7 @@ impl SoundLoop {
 /// game.insert_resource(Music::new("caves"));
 /// game.on_fixed(|tick| if tick.number() == 600 { tick.resources.insert(Music::new("boss").fade(2.0)) });
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use = "it is heard only once it is inserted as a resource"]
 pub struct Music {
     pub(crate) name: Option<Name>,
@@ -201,7 +201,7 @@ impl Music {
 }
 
 /// A component that makes its entity's body the place that sounds are heard from, instead of the camera's center.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Listener;
 
 impl Cosmetic for Listener {}

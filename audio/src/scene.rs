@@ -27,6 +27,9 @@ pub(crate) fn install(game: &mut Game) {
     game.add(Visuals).insert_cosmetic(Audio::new());
     game.register_cosmetic::<PlaySound>().register_cosmetic::<SoundLoop>();
     game.register_cosmetic::<Music>().register_cosmetic::<Listener>();
+    game.register_saved::<SoundLoop>("quadrille.SoundLoop");
+    game.register_saved::<Music>("quadrille.Music");
+    game.register_saved::<Listener>("quadrille.Listener");
     let repeats = Rc::new(RefCell::new(Repeats::default()));
     let mut gatherer = Gatherer {
         id: SceneId(SCENES_MADE.fetch_add(1, Ordering::Relaxed)),

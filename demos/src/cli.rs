@@ -114,6 +114,12 @@ pub struct Options {
     /// Keep settings and saves here [default: the user's data folder, or nowhere with --headless]
     #[arg(long, global = true, value_name = "FOLDER")]
     pub data: Option<PathBuf>,
+    /// Go on from the game that this slot holds. --ticks counts from the start of that game
+    #[arg(long, global = true, value_name = "SLOT")]
+    pub load: Option<String>,
+    /// Save the game in this slot as the run ends
+    #[arg(long, global = true, value_name = "SLOT")]
+    pub save: Option<String>,
     /// The slots for settings and saves, once they are opened. Until then, they are in memory.
     #[arg(skip)]
     pub storage: Storage,
@@ -137,6 +143,8 @@ impl Options {
             Some("--record cannot go with --replay: copy the file instead".into())
         } else if self.unchecked && self.replay_path.is_none() {
             Some("--unchecked needs --replay".into())
+        } else if self.load.is_some() && (self.record.is_some() || self.replay_path.is_some()) {
+            Some("--load cannot go with --record or --replay: a replay starts where its game does".into())
         } else if !self.headless {
             self.fps.map(|_| "--fps needs --headless: a window runs at the display's rate".into())
         } else if self.screenshot.is_some() {
@@ -222,7 +230,8 @@ fn open_storage(options: &Options) -> Storage {
     match &options.data {
         #[cfg(not(target_arch = "wasm32"))]
         Some(folder) => Storage::in_folder(folder),
-        _ if options.headless => Storage::in_memory(),
+        None if options.headless => Storage::in_memory(),
+        // A browser has one place for them, whatever `data` says.
         _ => Storage::for_game("Quadrille demos").unwrap_or_else(|error| {
             crate::tell(format_args!("warning: {error}, so nothing is kept after this run"));
             Storage::in_memory()

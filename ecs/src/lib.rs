@@ -57,3 +57,14 @@ pub use world::view::{Cosmetic, CosmeticQuery, CosmeticWorld, WorldView};
 pub mod paths {
     pub use crate::loader::{given, normalize};
 }
+pub use state::save::SaveError;
+
+/// What the engine's other crates need for saved games and storage. It is no part of the public API.
+#[doc(hidden)]
+pub mod saving {
+    pub use crate::state::save::{
+        codec::{Packed, put_words, take_words},
+        envelope::{Flaw, read_value, seal, unseal},
+        unhashed,
+    };
+}

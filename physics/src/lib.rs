@@ -10,6 +10,7 @@ mod mistakes;
 mod mover;
 mod plugin;
 mod queries;
+mod save;
 mod threads;
 mod tiles;
 

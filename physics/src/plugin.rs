@@ -59,6 +59,7 @@ impl Plugin for Mover {
         .named("move_bodies")
         .in_stage(Stage::Physics);
         crate::queries::overlaps::install(game);
+        crate::save::register(game);
         crate::mistakes::install(game);
     }
 }

@@ -1,20 +1,13 @@
-//! The bytes of a slot. Numbers are little-endian.
-//!
-//! ```text
-//! "QUADSLOT" | format: u32 | the game's version: u32 | length: u64 | MessagePack | XXH3 of all before it: u64
-//! ```
+//! The bytes of a slot: its value in the envelope that saved games have, tagged with the game's own version.
 
 use std::any::type_name;
 
+use quadrille_ecs::saving::{Flaw, read_value, seal, unseal};
 use serde::{Serialize, de::DeserializeOwned};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::StorageError;
 
 const MAGIC: &[u8; 8] = b"QUADSLOT";
-const FORMAT_VERSION: u32 = 1;
-/// Deep enough for any data that is not a linked list, and shallow enough for a browser's stack.
-const MAX_NESTING: usize = 128;
 
 /// A slot that an earlier version of the game wrote. See [`load_or_migrate`](super::Storage::load_or_migrate).
 #[derive(Clone, Copy, Debug)]
@@ -43,44 +36,19 @@ impl OldSlot<'_> {
     }
 }
 
-fn read_value<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(MAX_NESTING);
-    T::deserialize(&mut reader).map_err(|error| error.to_string())
-}
-
 pub(super) fn encode<T: Serialize + DeserializeOwned>(version: u32, value: &T) -> Result<Vec<u8>, String> {
-    let value = rmp_serde::to_vec_named(value).map_err(|error| error.to_string())?;
-    // Found now, it costs the programmer a minute. Found on loading, it costs the player the slot.
-    read_value::<T>(&value).map_err(|cause| format!("it would not load again: {cause}"))?;
-
-    let mut bytes = MAGIC.to_vec();
-    bytes.extend(FORMAT_VERSION.to_le_bytes());
-    bytes.extend(version.to_le_bytes());
-    bytes.extend((value.len() as u64).to_le_bytes());
-    bytes.extend(value);
-    bytes.extend(xxh3_64(&bytes).to_le_bytes());
+    let bytes = seal(MAGIC, version, value, 0)?;
+    let (_, contents) = unseal(MAGIC, &bytes).expect("it has just been sealed");
+    read_value::<T>(contents).map_err(|cause| format!("it would not load again: {cause}"))?;
     Ok(bytes)
 }
 
 pub(super) fn decode<'a>(name: &'a str, bytes: &'a [u8]) -> Result<OldSlot<'a>, StorageError> {
-    let cut_off = || StorageError::CutOff { slot: name.into() };
-    let Some(rest) = bytes.strip_prefix(MAGIC) else {
-        let foreign = StorageError::Foreign { slot: name.into() };
-        return Err(if MAGIC.starts_with(bytes) { cut_off() } else { foreign });
-    };
-    let (format, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
-    if u32::from_le_bytes(*format) > FORMAT_VERSION {
-        return Err(StorageError::Newer { slot: name.into() });
-    }
-    let (version, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
-    let (length, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
-    let (value, hash) = rest.split_last_chunk::<8>().ok_or_else(cut_off)?;
-    if (value.len() as u64) < u64::from_le_bytes(*length) {
-        return Err(cut_off());
-    }
-    if xxh3_64(&bytes[..bytes.len() - hash.len()]) != u64::from_le_bytes(*hash) {
-        return Err(StorageError::Damaged { slot: name.into() });
-    }
-    Ok(OldSlot { name, version: u32::from_le_bytes(*version), value })
+    let (version, value) = unseal(MAGIC, bytes).map_err(|flaw| match flaw {
+        Flaw::Foreign => StorageError::Foreign { slot: name.into() },
+        Flaw::CutOff => StorageError::CutOff { slot: name.into() },
+        Flaw::Damaged => StorageError::Damaged { slot: name.into() },
+        Flaw::Newer => StorageError::Newer { slot: name.into() },
+    })?;
+    Ok(OldSlot { name, version, value })
 }

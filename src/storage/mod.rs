@@ -13,6 +13,9 @@ use std::{any::type_name, fmt, io, sync::Arc};
 pub use error::StorageError;
 pub use format::OldSlot;
 use serde::{Serialize, de::DeserializeOwned};
+use serde_bytes::ByteBuf;
+
+use crate::{Error, Game};
 
 const MAX_NAME_BYTES: usize = 64;
 const MAX_SLOT_BYTES: usize = 256 << 20;
@@ -167,6 +170,24 @@ impl Storage {
         }
         let value = if stored.version() < self.version { migrate(stored) } else { stored.read() };
         value.map(Some)
+    }
+
+    /// Puts a [saved game](Game::save) in the slot.
+    ///
+    /// # Errors
+    /// Those of [`Game::save`] and [`save`](Self::save). The slot is then as it was.
+    pub fn save_game(&self, slot: &str, game: &Game) -> Result<(), Error> {
+        Ok(self.save(slot, &ByteBuf::from(game.save()?))?)
+    }
+
+    /// Has the game [go on](Game::load) from the slot. Returns false if there is no such slot.
+    ///
+    /// # Errors
+    /// Those of [`load`](Self::load) and [`Game::load`]. The game and the slot are then as they were.
+    pub fn load_game(&self, slot: &str, game: &mut Game) -> Result<bool, Error> {
+        let Some(save) = self.load::<ByteBuf>(slot)? else { return Ok(false) };
+        game.load(&save)?;
+        Ok(true)
     }
 
     /// Removes the slot, if there is one.

@@ -10,6 +10,7 @@ mod play;
 mod reload;
 mod rooms;
 mod samples;
+mod saves;
 mod support;
 mod tiled;
 mod tiled_errors;

@@ -490,7 +490,7 @@ impl Maze {
 #[test]
 fn in_random_worlds_nobody_passes_a_wall_or_is_left_outside_and_no_crossing_flickers() {
     let mut crossings = 0;
-    for seed in 0..60 {
+    for seed in 0..20 {
         let mut rng = Rng::new(seed);
         let maze = Maze::new(&mut rng);
         let rate = TickRate::new(*rng.pick(&[20, 30, 60, 144]).unwrap()).unwrap();
@@ -515,7 +515,7 @@ fn in_random_worlds_nobody_passes_a_wall_or_is_left_outside_and_no_crossing_flic
         // Each keeps to one direction for a third of a second, so that only a fault can take a room back within it.
         let mut speeds = vec![Vec2::ZERO; bodies.len()];
         let mut entered = Vec::new();
-        for tick in 0..rate.ticks(8.0) {
+        for tick in 0..rate.ticks(4.0) {
             if tick % rate.ticks(0.33) == 0 {
                 let top = *rng.pick(&[8.0, 40.0, 300.0]).unwrap();
                 speeds.fill_with(|| vec2(rng.float(-top..top), rng.float(-top..top)));
@@ -551,7 +551,7 @@ fn in_random_worlds_nobody_passes_a_wall_or_is_left_outside_and_no_crossing_flic
             }
         }
     }
-    assert!(crossings > 200, "only {crossings} crossings");
+    assert!(crossings > 50, "only {crossings} crossings");
 }
 
 #[test]

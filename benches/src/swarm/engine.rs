@@ -2,7 +2,7 @@
 
 use quadrille::{InstructionSet, Mover, hecs::EntityBuilder, prelude::*};
 use quadrille_demos::swarm::workload::{self, BUMP_KEPT, BodySpec, GRAVITY, RATE, SPEED_KEPT};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Swarm;
 use crate::SEED;
@@ -101,7 +101,7 @@ pub(super) fn points(count: usize) -> Engine {
     }))
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Kind<const BIT: usize>;
 
 /// The swarm dealt into up to 64 archetypes by marker components.
@@ -117,8 +117,12 @@ pub(crate) fn spread(count: usize, archetypes: usize) -> Game {
             mark(index % archetypes, entity);
         }
     });
-    game.register::<Kind<0>>().register::<Kind<1>>().register::<Kind<2>>();
-    game.register::<Kind<3>>().register::<Kind<4>>().register::<Kind<5>>();
+    game.register_saved::<Kind<0>>("kind 0")
+        .register_saved::<Kind<1>>("kind 1")
+        .register_saved::<Kind<2>>("kind 2");
+    game.register_saved::<Kind<3>>("kind 3")
+        .register_saved::<Kind<4>>("kind 4")
+        .register_saved::<Kind<5>>("kind 5");
     game
 }
 

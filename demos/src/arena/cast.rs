@@ -1,7 +1,7 @@
 //! Who and what is in the arena.
 
 use quadrille::{TopDown, hecs::World, prelude::*};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) const HERO: CollisionLayers = CollisionLayers::single(0);
 pub(super) const ENEMY: CollisionLayers = CollisionLayers::single(1);
@@ -15,7 +15,7 @@ const HEARTS: u32 = 5;
 /// An enemy grows for this long before it moves or hurts, so that none appears on top of the hero.
 pub(super) const HATCH_SECONDS: f32 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Enemy {
     Slime,
     /// Fast and frail, and weaves as it comes.
@@ -61,7 +61,7 @@ impl Enemy {
 }
 
 /// Fires along its owner's aim while the owner's controller holds Fire.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Gun {
     pub(super) aim: Vec2,
     pub(super) reload_seconds: f32,
@@ -70,11 +70,11 @@ pub(super) struct Gun {
 }
 
 /// A bullet of the storm, as against one out of a gun.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Stray;
 
 pub(super) fn install(game: &mut Game) {
-    game.register::<Enemy>().register::<Gun>().register::<Stray>();
+    game.register_saved::<Enemy>("enemy").register_saved::<Gun>("gun").register_saved::<Stray>("stray");
 }
 
 pub(super) fn hero(world: &mut World, feet: Position) -> Entity {

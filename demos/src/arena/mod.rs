@@ -41,7 +41,7 @@ pub struct Args {
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     let project = level_file::load(args.level.as_deref(), "arena.ldtk", options)?;
     let mut game = Game::builder().id("arena").seed(options.seed).build(art::atlas()?);
-    game.insert_resource(Progress::default()).register::<Progress>();
+    game.insert_resource(Progress::default()).register_saved::<Progress>("progress");
     game.add(Levels::new(project).on_start(waves::begin));
     if game.world().is_empty() {
         return Err("the level is solid all through, so it has no room for the hero".into());

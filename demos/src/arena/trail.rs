@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, fmt};
 
 use quadrille::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Progress;
 
@@ -12,7 +12,7 @@ const REACH: i32 = 48;
 const SIDE: i32 = 2 * REACH + 1;
 const UNREACHED: u16 = u16::MAX;
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Trail {
     goal: Option<IVec2>,
     /// The steps to the goal, row by row.
@@ -20,7 +20,7 @@ pub(super) struct Trail {
 }
 
 pub(super) fn install(game: &mut Game) {
-    game.insert_resource(Trail::default()).register::<Trail>();
+    game.insert_resource(Trail::default()).register_saved::<Trail>("trail");
     game.on_fixed(lay_trail);
 }
 

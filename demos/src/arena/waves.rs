@@ -1,7 +1,7 @@
 //! A run: its start, its waves and its end.
 
 use quadrille::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     cast::{self, Enemy},
@@ -14,7 +14,7 @@ const MOURNING_SECONDS: f32 = 2.0;
 const MAX_ENEMIES: usize = 120;
 
 /// The resource that says how the run is going.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Progress {
     /// The hero, dead or alive.

@@ -110,9 +110,9 @@ fn light_phases(game: &mut Game) {
         |phase: usize| move |frame: &mut Frame<'_>| frame.cosmetics.get_mut::<Notes>().phase_runs[phase] += 1;
     game.on_pre(|frame| frame.cosmetics.get_mut::<Notes>().phase_runs = [1, 0, 0, 0, 0]).named("light_pre");
     // A tick cannot reach the cosmetics, so it sends word.
-    #[derive(Clone, Debug, serde::Serialize)]
+    #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
     struct Ticked;
-    game.register::<Ticked>().on_fixed(|tick| tick.events.send(Ticked)).named("light_fixed");
+    game.register_saved::<Ticked>("ticked").on_fixed(|tick| tick.events.send(Ticked)).named("light_fixed");
     game.on_frame(|frame| {
         frame.cosmetics.get_mut::<Notes>().phase_runs[1] = frame.events.read::<Ticked>().count() as u32;
     })

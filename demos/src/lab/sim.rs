@@ -21,11 +21,11 @@ const ROOM: &str = "
     ################";
 
 /// A test entity, numbered in the order of spawning.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Probe(u64);
 
 /// How many test entities there have been.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Spawned(u64);
 
 /// What the lab's buttons ask of the simulation.
@@ -49,7 +49,7 @@ pub(super) fn game(seed: u64) -> Result<Game, Error> {
         enlarged("hero idle"),
         Animation::default(),
     ));
-    game.register::<Probe>().register::<Spawned>().insert_resource(Spawned(0));
+    game.register_saved::<Probe>("probe").register_saved::<Spawned>("spawned").insert_resource(Spawned(0));
     game.on_fixed(walk_and_jump);
     game.on_request("experiment", experiment);
     Ok(game)

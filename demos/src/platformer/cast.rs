@@ -1,7 +1,7 @@
 //! Who is in a level: what each object becomes, and how beetles and lifts move.
 
 use quadrille::{Collider, CollisionLayers, Platformer, Solid, prelude::*};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{props, rules::is_harmful};
 
@@ -16,22 +16,22 @@ const LIFT_REST_SECONDS: f32 = 0.8;
 /// The lift's picture, in cells.
 const LIFT_ART: Vec2 = vec2(3.0, 0.5);
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Hero {
     /// Whether the level's bottom edge is a pit. It is a floor instead if the hero's first landing was on it.
     pub(super) fears_pits: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Coin;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Beetle;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Door;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Lift {
     from: Position,
     to: Position,
@@ -65,7 +65,11 @@ fn role(object: &Object) -> Option<Role> {
 }
 
 pub(super) fn install(game: &mut Game) {
-    game.register::<Hero>().register::<Coin>().register::<Beetle>().register::<Door>().register::<Lift>();
+    game.register_saved::<Hero>("hero")
+        .register_saved::<Coin>("coin")
+        .register_saved::<Beetle>("beetle")
+        .register_saved::<Door>("door")
+        .register_saved::<Lift>("lift");
     game.on_fixed(patrol);
     game.on_fixed(run_lifts);
 }

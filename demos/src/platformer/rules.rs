@@ -12,7 +12,7 @@ pub(super) const SHIELD: &str = "shield";
 const SHIELD_SECONDS: f32 = 1.2;
 
 /// The resource that says how the game stands.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     /// The coins collected since this level began.
     pub coins: u32,
@@ -29,7 +29,7 @@ pub struct Progress {
 }
 
 /// How a run ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     /// At the door.
     Won,
@@ -42,7 +42,7 @@ pub enum Ending {
 pub(super) struct Restart;
 
 /// Events for the effects, each with its place.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Feat {
     Collected(Position),
     Stomped(Position),
@@ -50,7 +50,7 @@ pub(super) enum Feat {
 }
 
 pub(super) fn install(game: &mut Game) {
-    game.register::<Progress>().register::<Feat>();
+    game.register_saved::<Progress>("progress").register_saved::<Feat>("feat");
     game.on_request("restart", |tick, Restart| {
         tick.resources.get_mut::<Progress>().ending = Some((Ending::Died, 0))
     });

@@ -33,6 +33,11 @@ pub(crate) fn play(
         if options.headless {
             game.keep_history(0.0, 0);
         }
+        if let Some(slot) = &options.load
+            && !options.storage.load_game(slot, &mut game)?
+        {
+            return Err(format!("there is no saved game {slot:?}").into());
+        }
         replays::start_playing(&mut game, options)?;
         Ok(game)
     };
@@ -69,7 +74,7 @@ fn headless(mut game: Game, options: &Options) -> Result<(), Failure> {
             host::nap();
         }
     }
-    finish(&mut runner)
+    finish(&mut runner, options)
 }
 
 async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
@@ -89,7 +94,7 @@ async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
         }
         next_frame().await;
     }
-    finish(app.runner_mut())?;
+    finish(app.runner_mut(), &options)?;
     options.screenshot.map_or(Ok(()), |path| host::save(&path, &app.screenshot()?.to_png()))
 }
 
@@ -125,9 +130,12 @@ struct Summary {
     rollbacks: Option<u64>,
 }
 
-fn finish(runner: &mut Runner) -> Result<(), Failure> {
+fn finish(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
     let game = runner.games_mut().next().ok_or("there is no scene")?;
     replays::finish(game)?;
+    if let Some(slot) = &options.save {
+        options.storage.save_game(slot, game)?;
+    }
     let network = net::report(game);
     if let Some(net::Report { failed: true, hold_up: Some(cause), .. }) = network {
         return Err(format!("{cause}, so the match ended at tick {}", game.tick_count()).into());

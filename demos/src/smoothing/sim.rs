@@ -19,7 +19,7 @@ pub(super) enum Motion {
 }
 
 /// The resource that says which motion is playing, and how many ticks it has had.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Take {
     pub(super) motion: Motion,
     pub(super) age: u32,
@@ -50,7 +50,7 @@ pub(super) fn game(motion: Motion, seed: u64) -> Result<(Game, Entity), Error> {
     let map = TileMap::new(ROOM.x, ROOM.y)?;
     let mut game = Game::builder().id("smoothing").rate(TickRate::HZ_30).seed(seed).build(map);
     let body = game.spawn((Body::at(START).sized(0.75, 0.875).gravity(90.0),));
-    game.register::<Take>().edit(|tick| start(tick, motion));
+    game.register_saved::<Take>("take").edit(|tick| start(tick, motion));
     game.on_request("start", start);
     game.on_fixed(act);
     Ok((game, body))

@@ -1,7 +1,7 @@
 //! The simulation. Nothing here knows whether a player is a person, the AI or a peer.
 
 use quadrille::{Bounce, Platformer, prelude::*};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) const GOAL: u8 = 10;
 /// While it is on, a fox ignores its player.
@@ -14,7 +14,7 @@ const MOST_COINS: usize = 3;
 const SNOWBALL_SPEED: f32 = 15.0;
 
 /// The resource that says how the match stands.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Score {
     /// The coins that each player holds.
     pub coins: [u8; 2],
@@ -24,18 +24,18 @@ pub struct Score {
     pub winner: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Fox(pub(super) usize);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Coin;
 
 /// With who threw it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Snowball(pub(super) usize);
 
 /// An event for the looks.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Moment {
     Collected(Position),
     Splashed(Position),
@@ -46,7 +46,11 @@ pub(super) enum Moment {
 pub(super) fn install(game: &mut Game, arena: Level) -> Result<(), Error> {
     let starts = [arena.marker("1")?, arena.marker("2")?];
     let spots: Vec<_> = arena.objects().iter().filter(|spot| spot.name() == "o").map(Object::feet).collect();
-    game.register::<Score>().register::<Fox>().register::<Coin>().register::<Snowball>().register::<Moment>();
+    game.register_saved::<Score>("score")
+        .register_saved::<Fox>("fox")
+        .register_saved::<Coin>("coin")
+        .register_saved::<Snowball>("snowball")
+        .register_saved::<Moment>("moment");
     game.insert_resource(Score::default());
     game.edit(|tick| tick.timers.every("coin", 1.1));
     game.add(Levels::new(arena).on_start(move |tick, _| begin_round(tick, starts)));

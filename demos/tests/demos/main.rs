@@ -10,6 +10,7 @@ mod platformer;
 mod platformer_ai;
 mod released;
 mod replays;
+mod saves;
 mod smoothing;
 mod soak;
 mod sound;

@@ -6,6 +6,7 @@ pub(crate) mod frame;
 mod history;
 mod per_frame;
 pub(crate) mod runner;
+mod saves;
 pub(crate) mod scenes;
 mod state;
 mod systems;

@@ -1,5 +1,5 @@
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Action, Input};
 use crate::{Tick, diagnosis};
@@ -17,7 +17,7 @@ use crate::{Tick, diagnosis};
 /// game.tick();
 /// assert!(game.world().get::<&Controller>(hero).unwrap().pressed(Button::Jump));
 /// ```
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Controller {
     input: Input,
     held_before: u32,

@@ -12,12 +12,12 @@ mod steps;
 use std::cell::Cell;
 
 pub use self::outbox::TimeJumped;
-pub(crate) use self::steps::Step;
+pub(crate) use self::steps::{STAMPS_PER_TICK, Step};
 use self::{disposal::Disposal, looks::LookChanges, outbox::Outbox, requests::Requests, schedule::Schedule};
 use crate::{
     Checksum, Snapshot, SnapshotError, Tick, TickRate,
     diagnosis::Notes,
-    state::{lineage::Lineage, origins::Origins, registry::Registry},
+    state::{lineage::Lineage, origins::Origins, registry::Registry, save::codec::Savables},
 };
 
 /// How many ticks a rollback can undo with nothing shown, heard or released twice.
@@ -39,6 +39,7 @@ pub(crate) struct Simulation {
     /// All that a snapshot copies and a checksum hashes.
     pub(crate) tick: Tick,
     pub(crate) registry: Registry,
+    pub(crate) savables: Savables,
     pub(crate) origins: Origins,
 
     pub(crate) systems: Schedule<TickFn>,
@@ -64,6 +65,7 @@ impl Simulation {
             tick: Tick::new(rate, identity.seed),
             identity,
             registry: Registry::default(),
+            savables: Savables::default(),
             origins: Origins::default(),
             systems: Schedule::default(),
             requests: Requests::default(),

@@ -4,7 +4,7 @@ use super::{ROLLBACK_TICKS, Simulation, requests::EncodedRequest, schedule::time
 use crate::{Input, MAX_PLAYERS, diagnosis::Notes, state::origins::Origin, world::events::Stamp};
 
 /// Stamps within a tick: 0 before it, then its systems, then its destroy hooks.
-const STAMPS_PER_TICK: Stamp = 1 << 16;
+pub(crate) const STAMPS_PER_TICK: Stamp = 1 << 16;
 
 /// One of the two things that move a game on.
 pub(crate) enum Step {

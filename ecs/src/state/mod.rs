@@ -1,4 +1,4 @@
-//! The simulation as a value: snapshots, checksums, and the checks of determinism.
+//! The simulation as a value: snapshots, checksums, saved games, and the checks of determinism.
 
 pub(crate) mod checks;
 pub(crate) mod checksum;
@@ -6,4 +6,5 @@ pub(crate) mod error;
 pub(crate) mod lineage;
 pub(crate) mod origins;
 pub(crate) mod registry;
+pub(crate) mod save;
 pub(crate) mod snapshot;

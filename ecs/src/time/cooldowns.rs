@@ -1,10 +1,13 @@
 use std::{fmt, marker::PhantomData};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use smallvec::SmallVec;
 
 use super::{TickRate, rate::whole_units};
-use crate::{Cosmetic, Name};
+use crate::{
+    Cosmetic, Name,
+    saving::{Packed, put_words, take_words},
+};
 
 /// Units a second on real time, and on game time until a tick tells the component its game's rate.
 pub(crate) const FINE_RATE: u16 = 10_000;
@@ -56,7 +59,7 @@ pub struct Cooldowns<Time = GameTime> {
     time: PhantomData<Time>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Slot {
     name: Name,
     end: u32,
@@ -309,10 +312,54 @@ impl Slot {
 /// Only what a game can observe. Saved replays hold hashes of this, so the layout may change and this may not.
 impl<Time> Serialize for Cooldowns<Time> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return (self.rate, self.now, self.slots.all()).serialize(serializer);
+        }
         let current = self.slots.all().iter().filter(|slot| slot.end >= self.now);
         let observed = current
             .map(|slot| (slot.name, slot.end - self.now, slot.length & !RESTARTED, slot.ended(self.now)));
         (self.rate, observed.collect::<SmallVec<[_; INLINE]>>()).serialize(serializer)
+    }
+}
+
+/// From a saved game, which has every slot: an idle one decides where the next cooldown goes.
+impl<'de, Time> Deserialize<'de> for Cooldowns<Time> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Err(D::Error::custom("this format has only a digest of cooldowns"));
+        }
+        let (rate, now, slots) = <(u16, u32, SmallVec<[Slot; INLINE]>)>::deserialize(deserializer)?;
+        Self::of_slots(rate, now, &slots).ok_or_else(|| D::Error::custom("its cooldowns are not valid"))
+    }
+}
+
+impl<Time> Cooldowns<Time> {
+    #[inline]
+    fn of_slots(rate: u16, now: u32, slots: &[Slot]) -> Option<Self> {
+        let slots = slots.try_into().map_or_else(|_| Slots::Heap(slots.into()), Slots::Inline);
+        (rate > 0).then_some(Self { slots, now, rate, time: PhantomData })
+    }
+}
+
+impl Packed for Cooldowns {
+    #[inline]
+    fn pack(&self, bytes: &mut Vec<u8>) {
+        put_words(bytes, [self.rate.into(), self.now, self.slots.all().len() as u32]);
+        self.slots
+            .all()
+            .iter()
+            .for_each(|slot| put_words(bytes, [slot.name.to_bits(), slot.end, slot.length]));
+    }
+
+    #[inline]
+    fn unpack(bytes: &mut &[u8]) -> Option<Self> {
+        let [rate, now, count] = take_words(bytes)?;
+        let mut slots = SmallVec::<[Slot; INLINE]>::new();
+        for _ in 0..count {
+            let [name, end, length] = take_words(bytes)?;
+            slots.push(Slot { name: Name::from_bits(name), end, length });
+        }
+        Self::of_slots(rate.try_into().ok()?, now, &slots)
     }
 }
 

@@ -6,7 +6,7 @@ mod pace;
 mod rate;
 pub(crate) mod scale;
 mod steady;
-mod timers;
+pub(crate) mod timers;
 
 pub use clock::{Clock, ClockSettings, SettingError};
 pub(crate) use cooldowns::FINE_RATE;

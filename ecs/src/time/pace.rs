@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Name, math};
 
@@ -20,7 +20,7 @@ const SPENT: f32 = 1e-6;
 /// (0..60).for_each(|_| runner.run_for(1.0 / 60.0));
 /// assert!((30..36).contains(&runner.game().tick_count()));
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SlowMotion {
     name: Name,
     speed: f32,
@@ -45,7 +45,7 @@ impl SlowMotion {
 /// (0..7).for_each(|_| runner.run_for(1.0 / 60.0));
 /// assert_eq!(runner.game().tick_count(), 1);
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct HitStop(f32);
 
 impl HitStop {

@@ -1,5 +1,5 @@
-use serde::Serialize;
-use slotmap::SlotMap;
+use serde::{Deserialize, Serialize};
+use slotmap::{Key, SlotMap};
 
 use super::{TickRate, rate::MAX_SECONDS};
 use crate::Name;
@@ -35,11 +35,61 @@ pub struct Timers {
     fired: Vec<(Name, u32)>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Timer {
     name: Name,
     left: u64,
     period: Option<u64>,
+}
+
+/// Which slot the next timer takes is part of the state, and a slot map's own format forgets it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedTimers {
+    running: Vec<(TimerId, Timer)>,
+    /// The handles that the next ones will get from the free slots, in order.
+    next: Vec<TimerId>,
+    fired: Vec<(Name, u32)>,
+}
+
+const NO_TIMER: Timer = Timer { name: Name::hashed(""), left: 0, period: None };
+
+/// A slot's version is odd while it is in use, and 1 the first time.
+fn slot_and_version(id: TimerId) -> (usize, u32) {
+    let bits = id.data().as_ffi();
+    (bits as u32 as usize, (bits >> 32) as u32)
+}
+
+impl Timers {
+    pub(crate) fn to_saved(&self) -> SavedTimers {
+        let mut copy = self.running.clone();
+        let handles = std::iter::repeat_with(|| copy.insert(NO_TIMER));
+        SavedTimers {
+            running: self.running.iter().map(|(id, timer)| (id, timer.clone())).collect(),
+            next: handles.take_while(|id| slot_and_version(*id).1 > 1).collect(),
+            fired: self.fired.clone(),
+        }
+    }
+
+    /// Fills every slot, the free ones as they were when last in use, and then frees those in their old order.
+    pub(crate) fn from_saved(saved: SavedTimers, rate: TickRate) -> Option<Self> {
+        // Slot 0 is never used.
+        let mut slots = vec![(None, 0); 1 + saved.running.len() + saved.next.len()];
+        for (id, timer) in saved.running {
+            let (slot, version) = slot_and_version(id);
+            *slots.get_mut(slot)? = (Some(timer).filter(|timer| timer.period != Some(0)), version);
+        }
+        for id in &saved.next {
+            let (slot, version) = slot_and_version(*id);
+            *slots.get_mut(slot)? = (Some(NO_TIMER), version.checked_sub(2)?);
+        }
+        let mut running: SlotMap<TimerId, Timer> =
+            postcard::from_bytes(&postcard::to_stdvec(&slots).ok()?).ok()?;
+        for id in saved.next.iter().rev() {
+            let last_use = slotmap::KeyData::from_ffi(id.data().as_ffi() - (2 << 32));
+            running.remove(last_use.into())?;
+        }
+        Some(Self { rate: Some(rate), running, fired: saved.fired })
+    }
 }
 
 impl Timers {

@@ -1,5 +1,5 @@
 use hecs::Entity;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Cooldowns, Name, Tick, TimeScale, time::scale::ticks_of};
 
@@ -14,11 +14,11 @@ use crate::{Cooldowns, Name, Tick, TimeScale, time::scale::ticks_of};
 /// (0..15).for_each(|_| game.tick());
 /// assert_eq!(game.world().get::<&Charges>(ogre).unwrap().progress("smash"), Some(0.25));
 /// ```
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Charges(Cooldowns);
 
 /// The event of one of an entity's [`Charges`] completing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ChargeCompleted {
     /// Whose.

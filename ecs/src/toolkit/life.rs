@@ -1,6 +1,6 @@
 use glam::DVec2;
 use hecs::{Entity, World};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Game, Tick};
@@ -19,7 +19,7 @@ use crate::{Game, Tick};
 /// game.tick();
 /// assert!(!game.world().contains(slime));
 /// ```
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Life {
     points: u32,
     max: u32,
@@ -28,17 +28,17 @@ pub struct Life {
     unannounced: SmallVec<[Blow; 1]>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Blow {
     amount: u32,
-    #[serde(skip)]
+    #[serde(default, with = "crate::saving::unhashed")]
     dealt: u32,
     fatal: bool,
     source: Option<Entity>,
 }
 
 /// The event of a hit on a [`Life`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Damaged {
     /// Who was hit.
@@ -49,9 +49,9 @@ pub struct Damaged {
     pub source: Option<Entity>,
     /// The points that the blow was for: more than `amount` if it had fewer left.
     // Released checksums hold the fields above and no others.
-    #[serde(skip)]
+    #[serde(default, with = "crate::saving::unhashed")]
     pub dealt: u32,
-    #[serde(skip)]
+    #[serde(default, with = "crate::saving::unhashed")]
     place: Place,
 }
 
@@ -63,7 +63,7 @@ impl Damaged {
 }
 
 /// Where a victim was, if it has a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 struct Place(Option<DVec2>);
 
 /// Positions are fixed point, and so never NaN.
@@ -81,14 +81,14 @@ impl Game {
 }
 
 /// The event of a [`Life`] running out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Died {
     /// Who died.
     pub entity: Entity,
     /// Who dealt the last blow.
     pub source: Option<Entity>,
-    #[serde(skip)]
+    #[serde(default, with = "crate::saving::unhashed")]
     place: Place,
 }
 

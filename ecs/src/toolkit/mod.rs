@@ -37,13 +37,26 @@ pub(crate) fn install(game: &mut Game) {
     game.on_fixed(statuses::announce_statuses).in_stage(Stage::Last);
     game.on_fixed(life::announce_damage).in_stage(Stage::Last);
 
-    game.register::<Controller>().register::<Cooldowns>().register_cosmetic::<RealCooldowns>();
-    game.register::<SlowMotion>().register::<HitStop>().register::<TimeToLive>();
-    game.register::<Life>().register::<Damaged>().register::<Died>();
-    game.register::<Statuses>().register::<StatusStarted>().register::<StatusEnded>();
-    game.register::<Charges>().register::<ChargeCompleted>();
-    game.register::<TimeScale>().register::<Sequence>().register::<StateMachine>();
-    game.register::<Tween<f32>>().register::<Tween<Vec2>>().register::<TweenEnded>();
+    game.register_saved::<Controller>("quadrille.Controller");
+    game.register_packed::<Cooldowns>("quadrille.Cooldowns");
+    game.register_cosmetic::<RealCooldowns>().register_saved::<RealCooldowns>("quadrille.RealCooldowns");
+    game.register_saved::<SlowMotion>("quadrille.SlowMotion");
+    game.register_saved::<HitStop>("quadrille.HitStop");
+    game.register_saved::<TimeToLive>("quadrille.TimeToLive");
+    game.register_saved::<Life>("quadrille.Life");
+    game.register_saved::<Damaged>("quadrille.Damaged");
+    game.register_saved::<Died>("quadrille.Died");
+    game.register_saved::<Statuses>("quadrille.Statuses");
+    game.register_saved::<StatusStarted>("quadrille.StatusStarted");
+    game.register_saved::<StatusEnded>("quadrille.StatusEnded");
+    game.register_saved::<Charges>("quadrille.Charges");
+    game.register_saved::<ChargeCompleted>("quadrille.ChargeCompleted");
+    game.register_saved::<TimeScale>("quadrille.TimeScale");
+    game.register_saved::<Sequence>("quadrille.Sequence");
+    game.register_saved::<StateMachine>("quadrille.StateMachine");
+    game.register_saved::<Tween<f32>>("quadrille.Tween<f32>");
+    game.register_saved::<Tween<Vec2>>("quadrille.Tween<Vec2>");
+    game.register_saved::<TweenEnded>("quadrille.TweenEnded");
 }
 
 fn advance_scripts(tick: &mut Tick) {

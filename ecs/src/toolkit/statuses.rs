@@ -1,5 +1,5 @@
 use hecs::Entity;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Cooldowns, Events, Name, Tick, TimeScale, time::scale::ticks_of};
@@ -13,14 +13,14 @@ use crate::{Cooldowns, Events, Name, Tick, TimeScale, time::scale::ticks_of};
 /// statuses.apply("stun", 0.5);
 /// assert_eq!(statuses.remaining("stun"), 2.0);
 /// ```
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Statuses {
     timers: Cooldowns,
     announced: SmallVec<[Name; 4]>,
 }
 
 /// The event of one of an entity's [`Statuses`] beginning. Making it longer is no new beginning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StatusStarted {
     /// Whose.
@@ -30,7 +30,7 @@ pub struct StatusStarted {
 }
 
 /// The event of one of an entity's [`Statuses`] running out or being cleared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StatusEnded {
     /// Whose.

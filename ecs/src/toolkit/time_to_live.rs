@@ -1,5 +1,5 @@
 use hecs::Entity;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Tick, TimeScale, time::scale::ticks_of};
 
@@ -12,7 +12,7 @@ use crate::{Tick, TimeScale, time::scale::ticks_of};
 /// (0..30).for_each(|_| game.tick());
 /// assert!(!game.world().contains(spark));
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TimeToLive {
     seconds: f32,
     age: u32,

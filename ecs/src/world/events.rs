@@ -48,9 +48,17 @@ pub(crate) struct Queue<E> {
     fresh: usize,
 }
 
+impl<E> Queue<E> {
+    /// With events that the frame phases have had.
+    pub(crate) fn of(events: impl Iterator<Item = (E, Stamp)>) -> Self {
+        Self { sent: events.map(|(event, stamp)| Sent { event, stamp, in_pause: false }).collect(), fresh: 0 }
+    }
+}
+
 pub(crate) trait AnyQueue: Any {
     fn event_type(&self) -> (TypeId, &'static str);
     fn prune(&mut self, before: Stamp, paused_before: Stamp);
+    fn stamps(&self) -> Vec<Stamp>;
     fn fresh(&self) -> Range<usize>;
     fn forward(&mut self, to: &Events, wanted: &mut dyn FnMut(usize) -> bool);
     fn cloned(&self) -> Box<dyn AnyQueue>;
@@ -64,6 +72,10 @@ impl<E: Clone + 'static> AnyQueue for Queue<E> {
     fn prune(&mut self, before: Stamp, paused_before: Stamp) {
         self.sent.retain(|sent| sent.stamp >= if sent.in_pause { paused_before } else { before });
         self.fresh = 0;
+    }
+
+    fn stamps(&self) -> Vec<Stamp> {
+        self.sent.iter().map(|sent| sent.stamp).collect()
     }
 
     fn fresh(&self) -> Range<usize> {

@@ -41,6 +41,10 @@ impl Name {
         self.0
     }
 
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     /// FNV-1a. Checksums and replays depend on it, so it never changes.
     #[inline(always)]
     pub(crate) const fn hashed(text: &str) -> Self {

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec2};
 use hecs::{Entity, World};
 use quadrille_ecs::{Controller, Name};
 use quadrille_physics::{Body, Bounds, Parent, Position, Solid, TileMap};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::words::letters;
 
@@ -14,11 +14,11 @@ use crate::model::words::letters;
 /// is destroyed, and so is any child of one.
 ///
 /// When a player walks into a neighbor, a carried body that cannot follow by itself is brought to that player's side.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Carried {
     pub(super) in_place_of: Option<Name>,
     /// The same name's letters. They follow from it, so checksums leave them out.
-    #[serde(skip)]
+    #[serde(default, with = "quadrille_ecs::saving::unhashed")]
     pub(super) letters: Option<Name>,
 }
 

@@ -37,7 +37,7 @@ pub(super) struct Designs {
 }
 
 /// What lasts only while the game is in one level.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Visit {
     /// The object at which it began, by its place in the level.
     pub(super) door: Option<usize>,

@@ -8,6 +8,7 @@ mod display;
 mod mistakes;
 #[cfg(feature = "hot-reload")]
 mod reload;
+mod save;
 mod sweep;
 mod transition;
 
@@ -24,7 +25,7 @@ pub use self::{
     transition::LevelTransition,
 };
 use self::{change::can_be_alike, crossing::Look, current::Arrival};
-use crate::{Level, LevelError, Object, ObjectKey, Project, TileRules, error::fail, model::words::letters};
+use crate::{Level, LevelError, Object, Project, TileRules, error::fail, model::words::letters};
 
 type SpawnFn = Box<dyn Fn(&mut Tick, &Object)>;
 type EnterFn = Box<dyn Fn(&mut Tick, &Level)>;
@@ -212,10 +213,8 @@ impl Plugin for Levels {
     fn install(self, game: &mut Game) {
         let levels = Rc::new(self);
         game.set_level_fingerprint(levels.project.fingerprint());
-        game.register::<CurrentLevel>()
-            .register::<Carried>()
-            .register::<LevelEntered>()
-            .register::<ObjectKey>();
+        game.register::<CurrentLevel>();
+        save::register(game);
         let cover_ticks = levels.transition.map_or(0, |transition| transition.ticks(game.rate()));
         let mut current = CurrentLevel::new(levels.project.clone(), levels.rules.clone(), cover_ticks);
         let (index, arrival) = levels.first;

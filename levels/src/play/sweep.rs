@@ -3,7 +3,9 @@
 use glam::{DVec2, IVec2, Vec2};
 use hecs::{Entity, Or, World};
 use quadrille_ecs::TickRate;
-use quadrille_physics::{Body, Bounds, Crate, Edges, Mover, Parent, Shape, Solid, Tile, TileMap};
+use quadrille_physics::{
+    Body, Bounds, Crate, Edges, InstructionSet, Mover, Parent, Shape, Solid, Tile, TileMap,
+};
 
 use super::{
     CurrentLevel,
@@ -56,7 +58,10 @@ impl<'a> Passage<'a> {
         if hop.dot(edge.outward()) <= 0.0 {
             return fits.then_some(hop);
         }
-        if !is_inside(self.there, &arrived(hop)) {
+        // A player can lean on a wall for long, so that is seen without a sweep.
+        let is_slope = |(_, tile): (IVec2, Tile)| matches!(tile.shape(), Shape::Slope(_));
+        let may_get_in = fits || body.is_ghost() || self.there.tiles_in(arrived(hop).bounds()).any(is_slope);
+        if !may_get_in || !is_inside(self.there, &arrived(hop)) {
             return None;
         }
         // The two grids need not line up, so each level is swept by itself.
@@ -84,7 +89,7 @@ fn slide(
 ) -> Option<f64> {
     let mut probe = *body;
     probe.set_gravity(0.0);
-    let mut mover = Mover::default();
+    let mut mover = Mover::using(InstructionSet::Scalar);
     let steps = (way.length() / STEP).ceil();
     let step = way / steps;
     for _ in 0..steps as u32 {

@@ -10,7 +10,7 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{I64Vec2, IVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Bounds, Friction, Position,
@@ -47,7 +47,7 @@ pub(crate) mod flag {
 }
 
 /// A length and a pivot in one word: 1/65,536 cells above, and 1/64ths of that length in the low byte.
-#[derive(Clone, Copy, Pod, Zeroable, Serialize)]
+#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub(crate) struct Extent(pub(crate) u32);
 
@@ -75,7 +75,7 @@ impl Extent {
 }
 
 /// A body's words, in the groups of four that the vector mover loads.
-#[derive(Clone, Copy, Pod, Zeroable, Serialize)]
+#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub(crate) struct Raw {
     pub(crate) position: Position,
@@ -105,7 +105,7 @@ pub(crate) struct Raw {
 /// assert!(body.on_ground() && body.position() == Position::new(5.0, 10.0));
 /// # Ok::<(), TileMapError>(())
 /// ```
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Body(pub(crate) Raw);
 

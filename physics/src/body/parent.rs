@@ -1,6 +1,6 @@
 use glam::{I64Vec2, Vec2};
 use hecs::{Entity, With, Without, World};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Body, Position,
@@ -23,7 +23,7 @@ use crate::{
 /// game.edit(|tick| tick.commands.destroy(knight));
 /// assert!(!game.world().contains(sword));
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Parent {
     entity: Entity,
     /// In units. Without one, the first tick takes it from where the two are.

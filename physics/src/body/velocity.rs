@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use quadrille_ecs::{Name, TickRate, math};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
@@ -65,7 +65,7 @@ impl Friction {
 
 /// The share of a speed that one tick keeps. A body does not know its game's rate, so a new friction waits with
 /// its sign bit set, and the next tick converts it once.
-#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub(crate) struct Kept(f32);
 
@@ -165,10 +165,10 @@ impl Body {
 /// extra.set("wind", vec2(3.0, 0.0));
 /// assert_eq!(extra.sum(), vec2(3.0, 0.0));
 /// ```
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Velocities(SmallVec<[Velocity; 2]>);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Velocity {
     name: Name,
     speed: Vec2,

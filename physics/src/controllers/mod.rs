@@ -14,7 +14,7 @@ pub use abilities::Abilities;
 use hecs::World;
 pub use platformer::Platformer;
 use quadrille_ecs::TickRate;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub use suspended::Suspended;
 pub use top_down::TopDown;
 
@@ -75,7 +75,7 @@ fn sane(setting: f32) -> f32 {
 }
 
 /// A top speed, and how soon it is reached from rest.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C)]
 struct Gait {
     speed: f32,

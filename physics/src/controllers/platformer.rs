@@ -1,5 +1,5 @@
 use quadrille_ecs::{Action, ActionId, Button};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Corners, Gait, sane};
 use crate::{Body, body::flag, body::position::to_units};
@@ -26,14 +26,14 @@ pub(super) const OWN_JUMP_SLACK: f32 = 1e-3;
 /// assert!((game.world().get::<&Body>(hero).unwrap().position().to_vec2().y - 6.0).abs() < 1e-3);
 /// # Ok::<(), TileMapError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Platformer {
     pub(super) tuning: Tuning,
     pub(super) state: State,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C)] // The vector controller loads four at a time.
 pub(super) struct Tuning {
     pub(super) gait: Gait,
@@ -53,7 +53,7 @@ pub(super) struct Tuning {
 }
 
 /// Each count is the ticks for which something still holds.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct State {
     pub(super) may_jump: u32,
     pub(super) wants_to_jump: u32,
@@ -70,7 +70,7 @@ pub(super) struct State {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_let_go: bool,
     /// The vertical speed that its last tick on a ladder set. Released checksums do not hold it.
-    #[serde(skip)]
+    #[serde(default, with = "quadrille_ecs::saving::unhashed")]
     pub(super) climbed_at: Option<f32>,
 }
 

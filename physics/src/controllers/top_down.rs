@@ -1,5 +1,5 @@
 use quadrille_ecs::Controller;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Corners, Gait, Moment, sane};
 use crate::{Body, body::flag, body::position::to_units, body::velocity::is_gentle};
@@ -18,7 +18,7 @@ use crate::{Body, body::flag, body::position::to_units, body::velocity::is_gentl
 /// (0..30).for_each(|_| game.tick());
 /// assert!((game.world().get::<&Body>(hero).unwrap().speed().length() - 5.0).abs() < 1e-4);
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct TopDown {
     pub(super) gait: Gait,

@@ -1,7 +1,7 @@
 //! The work on velocities that the box and point movers share.
 
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Body, Velocities,
@@ -19,7 +19,7 @@ use crate::{
 /// assert_eq!(game.world().get::<&Body>(ball).unwrap().speed(), vec2(-5.0, 0.0));
 /// # Ok::<(), TileMapError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounce(f32);
 
 impl Bounce {

@@ -22,7 +22,7 @@ use hecs::{Archetype, Entity, Or, World};
 pub use point::{PointHooks, Substep};
 use quadrille_ecs::TickRate;
 pub(crate) use room::any_solid_overlaps;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub use solids::Solid;
 
 use self::{
@@ -41,7 +41,7 @@ use crate::{
 };
 
 /// The event of a body getting caught in something solid. It is not sent again until the body has been free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Crushed {
     /// Who.

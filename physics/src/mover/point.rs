@@ -119,7 +119,7 @@ impl Substep<'_> {
 /// ```
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct PointHooks {
-    name: Name,
+    pub(crate) name: Name,
     #[serde(skip)]
     after: [fn(&mut Substep<'_>); 2],
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::I64Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::floor::Floor;
 use crate::{
@@ -35,7 +35,7 @@ pub(super) const TRACKS_SIDE: i32 = 256;
 /// let rider = game.world().get::<&Body>(rider).unwrap();
 /// assert!(rider.on_ground() && rider.position() == Position::new(0.0, -1.0));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Solid {
     one_way: bool,
 }

@@ -225,9 +225,57 @@ impl Grid {
     }
 }
 
-/// Only what a checksum needs: its size, its edges and a hash of its cells.
+/// A map in a saved game.
+#[derive(Serialize, Deserialize)]
+struct SavedMap {
+    size: glam::UVec2,
+    edges: Edges,
+    /// Those that are no longer used too, as they count toward the limit.
+    kinds: Vec<Tile>,
+    /// Row by row: an index into `kinds`, and how many cells have it.
+    runs: Vec<(u8, u32)>,
+}
+
+impl TryFrom<SavedMap> for TileMap {
+    type Error = Box<dyn std::error::Error>;
+
+    fn try_from(saved: SavedMap) -> Result<Self, Self::Error> {
+        let cells: u64 = saved.runs.iter().map(|(_, length)| u64::from(*length)).sum();
+        let is_whole = cells == u64::from(saved.size.x) * u64::from(saved.size.y);
+        if !is_whole || saved.kinds.first() != Some(&Tile::EMPTY) || saved.kinds.len() > 256 {
+            return Err("its cells do not add up".into());
+        }
+        let mut map = Self::new(saved.size.x, saved.size.y)?;
+        map.set_edges(saved.edges);
+        Arc::make_mut(&mut map.0).kinds =
+            saved.kinds.iter().map(|&tile| Kind { tile, digest: tile.digest() }).collect();
+        let mut start = 0;
+        for (kind, length) in saved.runs {
+            let tile = *saved.kinds.get(usize::from(kind)).ok_or("a cell has no kind")?;
+            for index in (start..start + length).take_while(|_| kind != 0) {
+                map.set(glam::UVec2::new(index % saved.size.x, index / saved.size.x).as_ivec2(), tile)?;
+            }
+            start += length;
+        }
+        Ok(map)
+    }
+}
+
+impl<'de> Deserialize<'de> for TileMap {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SavedMap::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+    }
+}
+
+/// A checksum gets its size, its edges and a hash of its cells. A human-readable format, as a save is, gets all.
 impl Serialize for TileMap {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            let Grid { size, edges, cells, kinds, .. } = &*self.0;
+            let kinds = kinds.iter().map(|kind| kind.tile).collect();
+            let runs = cells.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
+            return SavedMap { size: size.as_uvec2(), edges: *edges, kinds, runs }.serialize(serializer);
+        }
         (self.0.size, self.0.edges, self.0.digest).serialize(serializer)
     }
 }

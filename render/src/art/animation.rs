@@ -20,7 +20,7 @@ const MAX_SEEK_SECONDS: f64 = 86_400.0;
 /// assert_eq!(runner.game().world().get::<&Sprite>(coin).unwrap().frame, 2);
 /// # Ok::<(), PictureError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Animation {
     /// 1 is the clip's own pace; from 0 to 1,000.
     pub speed: f32,

@@ -102,7 +102,7 @@ impl Clip {
 }
 
 /// Where a clip stands at some moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Place {
     pub(crate) frame: u16,
     /// How many times it has been played through.

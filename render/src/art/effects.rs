@@ -15,7 +15,7 @@ pub(crate) fn decay(seconds: f32, half_life: f32) -> f32 {
 }
 
 /// A tremor that is a function of its age, and so the same at any frame rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tremor {
     cells: f32,
     seconds: f32,
@@ -55,7 +55,7 @@ impl Tremor {
 /// effects.squash(0.7); // on landing
 /// assert_eq!(effects.scale().to_array(), [1.3, 0.7]);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Effects {
     stretch: f32,
     blink: [u8; 4],

@@ -14,7 +14,7 @@ use crate::{Rgba, Smoothing};
 /// sprite.set_clip("hero run");
 /// sprite.rotation = 0.1;
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Sprite {
     pub(crate) clip: Option<Name>,
     /// Which frame of the clip. An [`Animation`](crate::Animation) sets it.

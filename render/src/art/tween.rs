@@ -16,7 +16,7 @@ use crate::{Rgba, Sprite};
 /// runner.run_for(0.05);
 /// assert_eq!(runner.game().world().get::<&Sprite>(ghost).unwrap().tint.0, [255, 255, 255, 0]);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct SpriteTween {
     /// For [`Sprite::offset`].

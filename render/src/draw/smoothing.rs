@@ -11,7 +11,7 @@ use crate::{Sprite, art::effects::decay};
 const MAX_EASED_TICKS: u64 = 128;
 
 /// Where a body is drawn between two ticks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Smoothing {
     /// Where the last tick left it. It stutters unless frames and ticks line up.
@@ -179,7 +179,7 @@ fn velocity(world: WorldView<'_>, entity: Entity, body: &Body, time: &FrameTime)
 }
 
 /// The cosmetic component that remembers where a body was when the previous frame ended.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct LastFrame(Option<Position>);
 
 impl Cosmetic for LastFrame {}

@@ -32,6 +32,11 @@ impl Plugin for Visuals {
         game.on_pre(effects::fade_effects).in_stage(Stage::Early).in_seeks();
         game.on_frame(animation::animate).in_stage(Stage::Late).in_seeks();
         game.register_look::<SpriteTween>();
+        game.register_saved::<Sprite>("quadrille.Sprite");
+        game.register_saved::<Animation>("quadrille.Animation");
+        game.register_saved::<Effects>("quadrille.Effects");
+        game.register_saved::<SpriteTween>("quadrille.SpriteTween");
+        game.register_saved::<LastFrame>("quadrille.LastFrame");
         game.on_frame(tween::tween_sprites).in_stage(Stage::Late).always().in_seeks();
         game.on_frame(particles::clear_after_jump).in_stage(Stage::Early).always();
         game.on_frame(particles::run_particles).in_stage(Stage::Last);

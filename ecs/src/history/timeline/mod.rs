@@ -131,7 +131,7 @@ impl Timeline {
     }
 
     /// What supplies the steps in place of the game's own sources and requests, if anything does.
-    fn driver(&self) -> Option<&'static str> {
+    pub(crate) fn driver(&self) -> Option<&'static str> {
         #[cfg(feature = "netplay")]
         if self.session.is_some() {
             return Some("in netplay");

@@ -39,34 +39,34 @@ use crate::{
 /// # Ok::<(), SnapshotError>(())
 /// ```
 pub struct Snapshot {
-    identity: Identity,
-    rate: TickRate,
-    moment: Moment,
+    pub(super) identity: Identity,
+    pub(super) rate: TickRate,
+    pub(super) moment: Moment,
     /// Its branch of the recording that was running.
     pub(crate) recorded_on: Option<Branch>,
-    tick: u64,
+    pub(super) tick: u64,
     pub(crate) steps: u64,
-    rng: Rng,
-    inputs: [Input; MAX_PLAYERS],
-    timers: Timers,
+    pub(super) rng: Rng,
+    pub(super) inputs: [Input; MAX_PLAYERS],
+    pub(super) timers: Timers,
     /// In hecs's order, empty ones included: that order is the order of every later query.
-    archetypes: Vec<SavedArchetype>,
-    freelist: Vec<Entity>,
-    resources: Vec<SavedResource>,
-    events: Vec<Box<dyn AnyQueue>>,
-    bytes: usize,
+    pub(super) archetypes: Vec<SavedArchetype>,
+    pub(super) freelist: Vec<Entity>,
+    pub(super) resources: Vec<SavedResource>,
+    pub(super) events: Vec<Box<dyn AnyQueue>>,
+    pub(super) bytes: usize,
 }
 
-struct SavedArchetype {
-    origin: Origin,
-    entities: Vec<Entity>,
-    columns: Vec<(TypeId, Column)>,
+pub(super) struct SavedArchetype {
+    pub(super) origin: Origin,
+    pub(super) entities: Vec<Entity>,
+    pub(super) columns: Vec<(TypeId, Column)>,
 }
 
-struct SavedResource {
-    id: TypeId,
-    type_name: &'static str,
-    value: Box<dyn Any>,
+pub(super) struct SavedResource {
+    pub(super) id: TypeId,
+    pub(super) type_name: &'static str,
+    pub(super) value: Box<dyn Any>,
 }
 
 impl Snapshot {
@@ -146,7 +146,7 @@ impl Simulation {
         saved
     }
 
-    fn copy_resources(&self, bytes: &mut usize) -> Vec<SavedResource> {
+    pub(super) fn copy_resources(&self, bytes: &mut usize) -> Vec<SavedResource> {
         let copies = self.tick.resources.entries.iter().filter_map(|resource| {
             let (value, size) = self.registry.get(resource.id)?.kind.copy(&**resource.value.borrow())?;
             *bytes += size + size_of::<SavedResource>();

@@ -1,7 +1,7 @@
 //! Noticing which overlaps have started and ended.
 
 use hecs::Entity;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     index::Index,
@@ -10,7 +10,7 @@ use super::{
 use crate::buckets::Scratch;
 
 /// The event of a collider [with events](crate::Collider::with_events) starting to overlap one that it meets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OverlapStarted {
     /// The one with events. If both have them, each gets its own.
@@ -20,7 +20,7 @@ pub struct OverlapStarted {
 }
 
 /// The event that follows each [`OverlapStarted`] once, when the two part or either is destroyed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OverlapEnded {
     /// The one with events.

@@ -1,6 +1,6 @@
 use std::{fmt, ops::BitOr};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A set of the 32 collision layers, whose meanings a game chooses. Join sets with `|`.
 ///
@@ -71,14 +71,14 @@ impl fmt::Debug for CollisionLayers {
 /// let (hero, coin) = (Collider::on(HERO).meets(COIN), Collider::on(COIN));
 /// assert!(hero.mask().intersects(coin.layers()));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Collider {
     pub(super) role: Role,
     pub(super) push: f32,
 }
 
 /// What colliders must share to be sorted into one grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Role {
     pub(super) layers: CollisionLayers,
     pub(super) mask: CollisionLayers,

@@ -6,6 +6,7 @@ mod index;
 mod mistakes;
 mod pairs;
 mod queries;
+mod save;
 mod separation;
 
 use std::fmt;
@@ -150,9 +151,12 @@ impl Overlaps {
     }
 }
 
-/// Only what a checksum needs.
+/// A checksum gets only what it needs. A human-readable format, as a save is, gets all.
 impl Serialize for Overlaps {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return self.to_saved().serialize(serializer);
+        }
         (self.digest(), &self.changes.current, self.started(), self.ended()).serialize(serializer)
     }
 }

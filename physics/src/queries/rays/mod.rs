@@ -9,7 +9,7 @@ use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
 pub use projectile::{Projectile, ProjectileHit};
 pub(crate) use projectile::{destroy_spent, with_projectiles_as_ghosts};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::{
     entities::{Targets, first_entity},
@@ -44,7 +44,7 @@ pub struct Ray {
 }
 
 /// What a [`Ray`] hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// This cell, which lies outside the map if a solid edge was hit.
@@ -54,7 +54,7 @@ pub enum Target {
 }
 
 /// Where a [`Ray`] or a [`Projectile`] was stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// By what.

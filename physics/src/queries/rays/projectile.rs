@@ -1,6 +1,6 @@
 use hecs::{Entity, World};
 use quadrille_ecs::Tick;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Hit, Ray, entities::Targets};
 use crate::{Body, Collider, CollisionLayers, Overlaps, TileMap, body::flag};
@@ -31,7 +31,7 @@ use crate::{Body, Collider, CollisionLayers, Overlaps, TileMap, body::flag};
 /// game.tick();
 /// assert!(game.world().is_empty());
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Projectile {
     layers: CollisionLayers,
@@ -41,7 +41,7 @@ pub struct Projectile {
 }
 
 /// The event of a [`Projectile`] hitting something.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ProjectileHit {
     /// Which.

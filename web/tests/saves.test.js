@@ -1,0 +1,43 @@
+// Saved games in a browser. `.ci/steps/62-web` runs these.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { test } from "node:test";
+import { ROOT, open, serve } from "./support.js";
+
+const site = await serve(ROOT, ["--package", "quadrille-demos", "--out", `${ROOT}target/web/demos`]);
+const SWARM = "swarm&entities=50&headless";
+
+async function output(page, query) {
+  await page.goto(`${site}?${query}`);
+  await page.waitForFunction("document.querySelector('dialog[open] pre')", null, { polling: 20 });
+  return page.evaluate("document.querySelector('dialog[open] pre').textContent");
+}
+
+function native(...flags) {
+  const words = ["swarm", "--entities", "50", "--headless", ...flags];
+  return JSON.parse(execFileSync(`${ROOT}target/debug/quadrille-demos`, words, { encoding: "utf8" }));
+}
+
+test("a native save plays on, and a slot survives a reload", async (t) => {
+  const folder = mkdtempSync(`${tmpdir()}/saves`);
+  t.after(() => rmSync(folder, { recursive: true }));
+  native("--ticks", "20", "--save", "desk", "--data", folder);
+  const { page } = await open(t, site);
+  const slot = readFileSync(`${folder}/desk.slot`, "latin1");
+  await page.evaluate((slot) => localStorage.setItem("quadrille/15:Quadrille demos/desk", slot), slot);
+  for (const [ticks, slots] of [[40, "load=desk&save=web"], [60, "load=web"]]) {
+    const { checksum } = JSON.parse(await output(page, `${SWARM}&data=browser&seed=9&ticks=${ticks}&${slots}`));
+    assert.equal(checksum, native("--ticks", `${ticks}`).checksum);
+  }
+});
+
+for (const [name, message] of [["QuotaExceededError", /storage is full/], ["SecurityError", /does not let this page/]]) {
+  test(`a browser's ${name} is a message`, async (t) => {
+    const { page } = await open(t, site);
+    await page.addInitScript(`Storage.prototype.setItem = () => { throw new DOMException("", "${name}"); }`);
+    await page.goto(`${site}?${SWARM}&data=browser&ticks=1&save=web`);
+    await page.getByText(message).waitFor();
+  });
+}
