@@ -141,7 +141,8 @@ impl Steps<'_> {
         if !self.meet_step() {
             return;
         }
-        let (elapsed, seconds) = (self.sequence.elapsed, f64::from(sane_seconds(seconds)));
+        let elapsed = self.sequence.elapsed;
+        let seconds = f64::from(sane_seconds(seconds));
         if has_passed(elapsed, seconds) {
             action(1.0);
             self.sequence.elapsed = if elapsed > seconds { elapsed - seconds } else { 0.0 };

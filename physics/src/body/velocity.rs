@@ -124,7 +124,7 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
 /// after one comparison.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
-    if old < 0.0 || old > 0.0 {
+    if old.abs() > 0.0 {
         return false;
     }
     std::hint::cold_path();

@@ -144,7 +144,8 @@ impl Platformer {
     }
 
     fn take_off(&mut self, body: &mut Body, rate: TickRate) {
-        let (rise, launch) = (-body.speed().y, self.launch_speed(rate));
+        let rise = -body.speed().y;
+        let launch = self.launch_speed(rate);
         let is_thrown = !self.state.climbing && !self.is_own_jump(-rise) && rise > 0.0;
         // Letting go of the button must not leave it slower than it was thrown.
         let may_cut_short = !(is_thrown && rise > self.short_jump_speed(rate));
@@ -254,7 +255,8 @@ impl Platformer {
 
 /// The ladder on a body's middle line, or if it is going down also the one under its feet.
 fn ladder_at(body: &Body, map: &TileMap, going_down: bool) -> Option<Ladder> {
-    let (feet, center) = (body.bounds().max.y, body.center().cell());
+    let feet = body.bounds().max.y;
+    let center = body.center().cell();
     let is_ladder = |row: &i32| map.get(IVec2::new(center.x, *row)).shape() == Shape::Ladder;
     let row = (center.y..=((feet - i64::from(!going_down)) >> BITS) as i32).find(is_ladder)?;
     Some(Ladder { cell: IVec2::new(center.x, row), goes_down: is_ladder(&((feet >> BITS) as i32)) })

@@ -101,7 +101,8 @@ fn brake(body: &mut Body, change: f32) {
 
 /// Ends a step where the crate leaves its tile floor, or it would skim over a hole that is just its size.
 fn stop_over_hole(body: &mut Body, map: &TileMap, dt: f32) {
-    let (bounds, speed) = (body.bounds(), body.speed().x);
+    let bounds = body.bounds();
+    let speed = body.speed().x;
     let to_edge = if speed > 0.0 { -bounds.min.x & (CELL - 1) } else { -(bounds.max.x & (CELL - 1)) };
     let to_edge = I64Vec2::new(to_edge, 0);
     let stopping_speed = to_cells(to_edge).x / dt;

@@ -117,7 +117,8 @@ impl Animation {
                 reached(self.place.frame);
             }
         }
-        let (rounds, seconds) = (self.place.rounds, self.seconds + dt);
+        let rounds = self.place.rounds;
+        let seconds = self.seconds + dt;
         // A slow frame skips pictures, and each is announced, up to once there and back.
         for _ in 0..if self.announces { 2 * clip.frames.len() } else { 0 } {
             if seconds < self.place.until {

@@ -138,7 +138,8 @@ impl<T: Tweenable> Tween<T> {
 
     /// The value now.
     pub fn value(&self) -> T {
-        let (way, round) = (self.way_seconds(), self.round_seconds());
+        let way = self.way_seconds();
+        let round = self.round_seconds();
         let played = self.elapsed - f64::from(self.delay);
         if self.elapsed >= self.total_seconds() {
             return if self.yoyo { self.start } else { self.last_value() };
@@ -171,7 +172,8 @@ impl<T: Tweenable> Tween<T> {
 
     /// Lets `dt` seconds pass. Returns true in the one call in which it ends.
     pub fn advance(&mut self, dt: f32) -> bool {
-        let (dt, total) = (f64::from(sane_seconds(dt)), self.total_seconds());
+        let dt = f64::from(sane_seconds(dt));
+        let total = self.total_seconds();
         if dt == 0.0 {
             return false;
         }
