@@ -30,7 +30,11 @@ fn run_and_jump(tick: &mut Tick) {
     }
 }
 
-#[macroquad::main("Hello")]
+fn window() -> macroquad::window::Conf {
+    App::window("Hello")
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), Error> {
     App::new(game()?).run().await;
     Ok(())

@@ -50,7 +50,11 @@ fn step(tick: &mut Tick) {
     }
 }
 
-#[macroquad::main("Grid")]
+fn window() -> macroquad::window::Conf {
+    App::window("Grid")
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), Error> {
     App::new(game()?).run().await;
     Ok(())

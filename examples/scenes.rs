@@ -52,7 +52,11 @@ fn menu() -> Game {
     menu
 }
 
-#[macroquad::main("Scenes")]
+fn window() -> macroquad::window::Conf {
+    App::window("Scenes")
+}
+
+#[macroquad::main(window)]
 async fn main() {
     App::new(title()).run().await;
 }

@@ -55,7 +55,11 @@ fn wound(tick: &mut Tick) {
     }
 }
 
-#[macroquad::main("Top-down")]
+fn window() -> macroquad::window::Conf {
+    App::window("Top-down")
+}
+
+#[macroquad::main(window)]
 async fn main() {
     App::new(game()).run().await;
 }

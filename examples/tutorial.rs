@@ -123,7 +123,11 @@ fn run_right(seen: &Observation) -> Input {
     Input::default().with_stick(Vec2::X).with(Button::Jump, threat)
 }
 
-#[macroquad::main("Tutorial")]
+fn window() -> macroquad::window::Conf {
+    App::window("Tutorial")
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), Error> {
     App::new(game()?).run().await;
     Ok(())

@@ -1,4 +1,8 @@
-use macroquad::{texture::get_screen_data, time::get_time, window::next_frame};
+use macroquad::{
+    texture::get_screen_data,
+    time::get_time,
+    window::{Conf, next_frame},
+};
 
 use crate::{DeviceInput, Game, Picture, PictureError, Runner, Screen, SteadyTime};
 
@@ -25,6 +29,17 @@ pub struct App {
 }
 
 impl App {
+    /// The settings of a window that the default view fills: 1280 by 720, and sharp on a dense display.
+    pub fn window(title: &str) -> Conf {
+        Conf {
+            window_title: title.into(),
+            window_width: 1280,
+            window_height: 720,
+            high_dpi: true,
+            ..Conf::default()
+        }
+    }
+
     /// # Panics
     /// If macroquad has no window open, as all of its functions do.
     pub fn new(game: Game) -> Self {

@@ -22,6 +22,11 @@ errors! {
     /// A sound did not load.
     #[cfg(feature = "sound")]
     Sound(crate::SoundError),
+    /// A font did not load.
+    Font(crate::FontError),
+    /// A shader did not load.
+    #[cfg(feature = "macroquad")]
+    Material(crate::MaterialError),
     /// A tile map could not be made or changed.
     TileMap(TileMapError),
     /// A setting is out of range.

@@ -11,6 +11,7 @@ mod app;
 mod error;
 #[cfg(all(doctest, feature = "macroquad"))]
 mod manual;
+mod options;
 pub mod prelude;
 mod storage;
 
@@ -25,7 +26,8 @@ pub use sound::*;
 #[doc(no_inline)]
 pub use {
     self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,
-    self::history::*, self::levels::*, self::physics::*, self::saving::*, self::timing::*, self::toolkit::*,
+    self::history::*, self::levels::*, self::menus::*, self::physics::*, self::saving::*, self::text::*,
+    self::timing::*, self::toolkit::*,
 };
 pub use {glam, hecs};
 
@@ -104,12 +106,24 @@ pub mod collision {
 pub mod drawing {
     pub use quadrille_render::{
         Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, FrameReached,
-        GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId, PlacedTile,
-        PlainTiles, Quad, Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite, SpriteTween, TileArt,
-        TileLayer, Viewport, Visuals,
+        Fullscreen, GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId,
+        PlacedTile, PlainTiles, Quad, Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite,
+        SpriteTween, TileArt, TileLayer, Viewport, Visuals,
     };
     #[cfg(feature = "macroquad")]
-    pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, Screen, Space, TextStyle};
+    pub use quadrille_render::{Canvas, DebugOverlay, GameDrawing, MaterialError, Screen, Shaders, Space};
+}
+
+/// Fonts, text styles, and text on entities.
+pub mod text {
+    pub use quadrille_render::{FontError, Label, TextStyle, Typeface};
+}
+
+/// Menus, toolbars, dialogue boxes, and a ready options menu.
+pub mod menus {
+    pub use quadrille_render::{Dialogue, GameMenus, Menu, MenuEvent, ShownRow, Theme};
+
+    pub use crate::options::PlayerOptions;
 }
 
 /// Sound effects, loops, music and volumes.

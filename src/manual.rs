@@ -22,6 +22,9 @@ pages! {
     determinism: "../docs/determinism.md",
     drawing: "../docs/drawing.md",
     saving: "../docs/saving.md",
+    text: "../docs/text.md",
+    menus: "../docs/menus.md",
+    shaders: "../docs/shaders.md",
     levels: "../docs/levels.md",
     ldtk_guide: "../docs/ldtk-guide.md",
 }

@@ -62,7 +62,14 @@ enum Demo {
 fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
     match demo {
         Demo::Platformer(args) => {
-            play("platformer", options, move |options| platformer::game(&args, options))
+            play("platformer", options, move |options| {
+                let mut game = platformer::game(&args, options)?;
+                // A run of a set length is a test, which the player's own keys must not change.
+                if !options.headless && options.ticks.is_none() {
+                    platformer::add_options(&mut game, options.storage.clone());
+                }
+                Ok(game)
+            })
         }
         Demo::Arena(args) => play("arena", options, move |options| arena::game(&args, options)),
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),

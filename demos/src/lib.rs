@@ -1,9 +1,9 @@
 //! Games and labs that show what Quadrille does. Each builds a [`Game`](quadrille::Game) that needs no window, so the
 //! binary, the tests and the benchmarks all run the same one.
 
+mod area;
 pub mod arena;
 mod art;
-mod buttons;
 mod cli;
 pub mod golden;
 mod hud;

@@ -1,6 +1,6 @@
 //! The embedded sounds and music. `assets/sounds/synthesize.py` makes them.
 
-use quadrille::prelude::*;
+use quadrille::{MenuEvent, prelude::*};
 
 macro_rules! files {
     ($extension:literal: $($name:literal),*) => {
@@ -23,7 +23,7 @@ pub(crate) fn install(game: &mut Game, music: &str) -> Result<(), Error> {
     }
     game.add(sounds).insert_cosmetic(Music::new(music));
     game.cosmetics().get::<Audio>().follow_slow_motion(true);
-    game.on_pre(mute_on_key).always();
+    game.on_pre(mute_on_key()).named("mute_on_key").always();
     Ok(())
 }
 
@@ -38,10 +38,24 @@ pub(crate) fn sound_jumps(tick: &mut Tick) {
     }
 }
 
-fn mute_on_key(frame: &mut Frame<'_>) {
-    if frame.cosmetics.get::<Devices>().pressed(Key::M) {
-        let audio = frame.cosmetics.get::<Audio>();
-        let is_muted = audio.volume(Audio::MASTER) == 0.0;
-        audio.set_volume(Audio::MASTER, if is_muted { 1.0 } else { 0.0 });
+fn mute_on_key() -> impl FnMut(&mut Frame<'_>) {
+    let mut unmuted = 1.0;
+    move |frame| {
+        if frame.cosmetics.get::<Devices>().pressed(Key::M) {
+            let audio = frame.cosmetics.get::<Audio>();
+            let volume = audio.volume(Audio::MASTER);
+            if volume > 0.0 {
+                unmuted = volume;
+            }
+            audio.set_volume(Audio::MASTER, if volume > 0.0 { 0.0 } else { unmuted });
+        }
+    }
+}
+
+/// For a menu's scene, over a game that has the sounds.
+pub(crate) fn menu_sounds(frame: &mut Frame<'_>) {
+    if let Some(event) = frame.events.read::<MenuEvent>().last() {
+        let name = if event == MenuEvent::Confirmed { "coin" } else { "land" };
+        frame.events.send(PlaySound::new(name).volume(0.5).menu());
     }
 }

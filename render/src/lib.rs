@@ -1,4 +1,4 @@
-//! Quadrille's sprites, smoothing, camera and input devices.
+//! Quadrille's sprites, text, menus, camera and input devices.
 //!
 //! Most games use it through the `quadrille` crate. Only the window needs the `macroquad` feature: the rest is plain
 //! data, so a server or a test spawns the same entities as the game.
@@ -9,7 +9,7 @@ mod camera;
 mod debug;
 mod devices;
 mod draw;
-#[cfg(feature = "macroquad")]
+mod menu;
 mod text;
 #[cfg(feature = "macroquad")]
 mod window;
@@ -23,7 +23,7 @@ pub use art::rgba::Rgba;
 pub use art::scenery::{Paint, PlacedTile, Scenery, TileArt, TileLayer};
 pub use art::sprite::Sprite;
 pub use art::tween::SpriteTween;
-pub use camera::viewport::{Scaling, Viewport};
+pub use camera::viewport::{Fullscreen, Scaling, Viewport};
 pub use camera::{Follow, GameCamera, Jolt};
 pub use devices::{
     Bindings, BindingsError, Click, Control, DeviceEvent, DeviceInput, Devices, Intent, Key, PadButton,
@@ -33,9 +33,10 @@ pub use draw::plain_tiles::PlainTiles;
 pub use draw::smoothing::{LastFrame, Smoother, Smoothing};
 pub use draw::visuals::{DrawLayers, Visuals};
 pub use draw::{DrawList, Quad};
+pub use menu::{Dialogue, GameMenus, Menu, MenuEvent, ShownRow, Theme};
+pub use text::{FontError, Label, TextStyle, Typeface};
 #[cfg(feature = "macroquad")]
 pub use {
     debug::DebugOverlay,
-    text::TextStyle,
-    window::{Canvas, GameDrawing, Screen, Space},
+    window::{Canvas, GameDrawing, MaterialError, Screen, Shaders, Space},
 };

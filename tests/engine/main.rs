@@ -11,11 +11,14 @@ mod input;
 mod lifecycle;
 #[cfg(feature = "macroquad")]
 mod manual;
+mod menus;
 mod mistakes;
 mod overlay;
 mod pace;
 #[cfg(feature = "macroquad")]
 mod pixels;
+#[cfg(feature = "macroquad")]
+mod pixels_of_looks;
 mod points;
 #[cfg(feature = "macroquad")]
 mod rewind;
@@ -25,9 +28,11 @@ mod smoothing;
 mod sprites;
 mod storage;
 mod support;
+mod text;
 mod time_scale;
 #[cfg(feature = "ldtk")]
 mod time_travel;
+mod tiny_font;
 mod toolkit;
 mod tweens;
 mod values;

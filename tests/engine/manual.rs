@@ -50,3 +50,18 @@ fn the_versions_to_pin_are_those_that_the_tests_run_on() {
         assert!(locked(name).contains(&format!("version = \"{version}\"")), "{name} is not at {version}");
     }
 }
+
+#[test]
+fn the_first_game_fills_its_window_at_the_usual_display_scales() {
+    use quadrille::prelude::*;
+
+    assert!(include_str!("../../examples/first_game.rs").contains("App::window("));
+    let window = App::window("Hello");
+    let size = ivec2(window.window_width, window.window_height).as_vec2();
+    for dpi in [1.0, 1.25, 1.5, 2.0] {
+        let mut camera = GameCamera::default();
+        camera.set_window(size, dpi);
+        assert_eq!(camera.viewport().view_to_window(camera.view.as_vec2()), size);
+    }
+    assert!(window.high_dpi);
+}

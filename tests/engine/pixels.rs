@@ -5,21 +5,21 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use macroquad::{color, shapes::draw_rectangle, window};
 use quadrille::{DrawLayers, Paint, PlacedTile, Scenery, TileArt, TileLayer, prelude::*};
 
-const RED: u32 = 0xff0000;
-const GREEN: u32 = 0x00ff00;
-const BLUE: u32 = 0x0000ff;
-const WHITE: u32 = 0xffffff;
-const BACKGROUND: u32 = 0x202020;
+pub(crate) const RED: u32 = 0xff0000;
+pub(crate) const GREEN: u32 = 0x00ff00;
+pub(crate) const BLUE: u32 = 0x0000ff;
+pub(crate) const WHITE: u32 = 0xffffff;
+pub(crate) const BACKGROUND: u32 = 0x202020;
 
 /// The view, of 320 by 180, is doubled and has bars all around.
-const WINDOW: IVec2 = ivec2(700, 500);
+pub(crate) const WINDOW: IVec2 = ivec2(700, 500);
 const CORNER: IVec2 = ivec2(30, 70);
-const VIEW: IVec2 = ivec2(640, 360);
+pub(crate) const VIEW: IVec2 = ivec2(640, 360);
 
-struct Shot(Picture);
+pub(crate) struct Shot(pub(crate) Picture);
 
 impl Shot {
-    async fn of(app: &mut App) -> Self {
+    pub(crate) async fn of(app: &mut App) -> Self {
         app.frame();
         let shot = Self(app.screenshot().unwrap());
         window::next_frame().await;
@@ -27,18 +27,18 @@ impl Shot {
     }
 
     /// In physical pixels from the view's corner.
-    fn at(&self, point: IVec2) -> u32 {
+    pub(crate) fn at(&self, point: IVec2) -> u32 {
         let point = point + CORNER;
         let rgba = &self.0.rgba()[4 * (point.y * WINDOW.x + point.x) as usize..];
         u32::from_be_bytes([0, rgba[0], rgba[1], rgba[2]])
     }
 
     /// In cells from the middle of the view.
-    fn at_cell(&self, x: f32, y: f32) -> u32 {
+    pub(crate) fn at_cell(&self, x: f32, y: f32) -> u32 {
         self.at(VIEW / 2 + (vec2(x, y) * 32.0).as_ivec2())
     }
 
-    fn count(&self, color: u32) -> usize {
+    pub(crate) fn count(&self, color: u32) -> usize {
         self.0.rgba().chunks(4).filter(|rgba| rgba[..3] == Rgba::from(color).0[..3]).count()
     }
 }
@@ -49,7 +49,7 @@ fn picture(size: UVec2, color: impl Fn(u32, u32) -> u32) -> Picture {
 }
 
 /// Its clip "quarters" is a cell large: red and green over blue and white.
-fn stage() -> Game {
+pub(crate) fn stage() -> Game {
     let mut atlas = Atlas::default();
     let quarters = picture(uvec2(16, 16), |x, y| [RED, GREEN, BLUE, WHITE][(x / 8 + y / 8 * 2) as usize]);
     let sheet = atlas.add_picture(quarters);
@@ -59,7 +59,7 @@ fn stage() -> Game {
     game
 }
 
-fn centered(x: f64, side: f32) -> Body {
+pub(crate) fn centered(x: f64, side: f32) -> Body {
     Body::at(Position::new(x, 0.0)).sized(side, side).pivot(0.5, 0.5)
 }
 
@@ -191,6 +191,7 @@ fn the_window_shows_the_right_pixels() {
         every_one_of_many_batches_and_pages_is_drawn().await;
         a_scene_shows_through_a_menu_and_a_stopped_game_is_not_drawn().await;
         the_overlay_outlines_hitboxes().await;
+        crate::pixels_of_looks::check_all().await;
         FINISHED.store(true, Ordering::Relaxed);
     });
     assert!(FINISHED.load(Ordering::Relaxed), "the window closed early");

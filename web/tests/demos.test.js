@@ -88,7 +88,7 @@ test("the mouse presses the menu's last button, which quits", async (t) => {
   const quit = async (page, step) => {
     await page.keyboard.press("Escape");
     await step(2);
-    await page.mouse.click(320, 223);
+    await page.mouse.click(320, 255);
   };
   const { tick, frames } = await play(t, nothing, quit, { deviceScaleFactor: 1 });
   assert.ok(tick < 15 && frames < 5, `tick ${tick}, after ${frames} frames`);

@@ -6,6 +6,7 @@ import { open, peek, serve } from "./support.js";
 
 const build = (name) => serve(process.env.GAME, ["--bin", name, "--out", name, "--profile", "dev"]);
 const [firstGame, broken] = [await build("first_game"), await build("broken")];
+const shaded = await build("shaded");
 const macroquadAudio = await build("macroquad_audio");
 
 test("the README's game is drawn at the screen's own resolution, and its hero runs", async (t) => {
@@ -18,6 +19,13 @@ test("the README's game is drawn at the screen's own resolution, and its hero ru
   const after = await heroColumn();
   assert.ok(before > 0 && after > before + 20, `from ${before} to ${after}`);
   assert.deepEqual(await page.evaluate("[document.title, canvas.width]"), ["Q&A <1>", 1280]);
+  assertQuiet();
+});
+
+test("a layer's material and a pass work in WebGL", async (t) => {
+  const { page, step, assertQuiet } = await open(t, shaded, { stepped: true });
+  await step(2);
+  assert.equal(await page.evaluate("stepAndRead().filter((pixel) => pixel === 0xff00ff00).length"), 32 * 32);
   assertQuiet();
 });
 

@@ -1,14 +1,13 @@
 //! The lab's room and instruments. Every part has a fixed place, so nothing jumps as the numbers change.
 
-use quadrille::{Smoother, prelude::*};
+use quadrille::prelude::*;
 
 use super::{
-    Command, Notes, ROWS, STEERING,
+    Notes,
     sim::{GRID, Probe},
 };
 use crate::{
-    Pilot,
-    buttons::Area,
+    area::Area,
     hud::{self, ACCENT, DIM, TEXT},
 };
 
@@ -32,7 +31,6 @@ pub(super) fn install(game: &mut Game) {
         draw_magnifier(canvas);
         draw_phases(canvas);
         draw_counts(canvas);
-        draw_buttons(canvas);
     });
 }
 
@@ -134,19 +132,4 @@ fn draw_counts(canvas: &mut Canvas<'_>) {
         COUNTS.corner + vec2(8.0, 20.0),
         DIM,
     );
-}
-
-fn draw_buttons(canvas: &mut Canvas<'_>) {
-    let (cosmetics, paused) = (canvas.game.cosmetics(), canvas.clock.is_paused());
-    for row in &ROWS {
-        row.draw(canvas, |command| match command {
-            Command::Pause => paused,
-            Command::Smooth => cosmetics.get::<Smoother>().mode != Smoothing::None,
-            Command::Swap => *cosmetics.get::<Pilot>() == Pilot::Ai,
-            _ => false,
-        });
-    }
-    for (index, label) in ["<", "jump", ">"].into_iter().enumerate() {
-        STEERING.column(index, 3).button(canvas, "", label, false);
-    }
 }

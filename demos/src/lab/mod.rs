@@ -6,50 +6,14 @@ mod sim;
 use quadrille::{FrameTime, Resources, Scaling, Smoother, prelude::*};
 use sim::{Experiment, GRID, HZ};
 
-use crate::{
-    Failure, Options, Pilot, art,
-    buttons::{Area, Row},
-    hud,
-};
+use crate::{Failure, Options, Pilot, art, hud};
 
 const VIEW: UVec2 = uvec2(640, 360);
 /// Where the room's top left corner is in the view.
 const ROOM_CORNER: Vec2 = vec2(8.0, 8.0);
 
-#[derive(Clone, Copy, PartialEq)]
-enum Command {
-    Pause,
-    StepFrame,
-    StepTick,
-    Snapshot,
-    Smooth,
-    Swap,
-    Try(Experiment),
-}
-
-const ROWS: [Row<Command>; 2] = [
-    Row(
-        Area::new(8.0, 290.0, 624.0, 22.0),
-        &[
-            (Key::P, "P", "pause", Command::Pause),
-            (Key::N, "N", "step a frame", Command::StepFrame),
-            (Key::T, "T", "step a tick", Command::StepTick),
-            (Key::R, "R", "take readings", Command::Snapshot),
-            (Key::I, "I", "smoothing", Command::Smooth),
-        ],
-    ),
-    Row(
-        Area::new(8.0, 316.0, 498.0, 22.0),
-        &[
-            (Key::Tab, "Tab", "AI plays", Command::Swap),
-            (Key::B, "B", "bump", Command::Try(Experiment::Bump)),
-            (Key::E, "E", "spawn an entity", Command::Try(Experiment::Spawn)),
-            (Key::X, "X", "destroy latest", Command::Try(Experiment::DestroyLatest)),
-        ],
-    ),
-];
-/// Left, jump and right, for a mouse or a finger to hold.
-const STEERING: Area = Area::new(510.0, 316.0, 122.0, 22.0);
+/// Which of the on-screen buttons for left, jump and right a mouse or a finger holds.
+struct Steering([bool; 3]);
 
 /// What the lab has noted. It is one of the game's cosmetics.
 #[derive(Debug, Default)]
@@ -73,7 +37,10 @@ pub fn game(options: &Options) -> Result<Game, Failure> {
     options.pilot().install(&mut game, Hands::default, move || sim::wanderer(seed));
     set_camera(&mut game.cosmetics().get_mut());
     game.on_pre(take_readings).in_stage(Stage::Early).always();
-    game.on_pre(obey_buttons).always();
+    game.insert_cosmetic(Steering([false; 3]));
+    game.on_menu(clock_buttons);
+    game.on_menu(experiment_buttons);
+    game.on_menu(steering_buttons);
     light_phases(&mut game);
     draw::install(&mut game);
     hud::list_keys(&mut game, &[("Arrows", "walk"), ("Space", "jump"), ("F3", "0.25x")]);
@@ -87,22 +54,54 @@ fn set_camera(camera: &mut GameCamera) {
     camera.look_at((VIEW.as_vec2() / 2.0 - ROOM_CORNER) / (GRID * camera.zoom));
 }
 
-fn obey_buttons(frame: &mut Frame<'_>) {
-    for command in ROWS.iter().flat_map(|row| row.pressed(frame.cosmetics)).collect::<Vec<_>>() {
-        match command {
-            Command::Pause => frame.clock.toggle_pause(),
-            Command::StepFrame => frame.clock.step_frame(),
-            Command::StepTick => frame.clock.step_tick(),
-            Command::Snapshot => {}
-            Command::Smooth => {
-                let mode = &mut frame.cosmetics.get_mut::<Smoother>().mode;
-                *mode = if *mode == Smoothing::None { Smoothing::Linear } else { Smoothing::None };
-            }
-            Command::Swap => frame.cosmetics.get_mut::<Pilot>().swap(),
-            Command::Try(experiment) => frame.request(experiment),
-        }
-        frame.cosmetics.get_mut::<Notes>().due |= command == Command::Snapshot || frame.clock.is_paused();
+fn clock_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(8.0, 290.0), vec2(624.0, 22.0));
+    if menu.key(Key::P).toggle("pause", &mut frame.clock.is_paused()) {
+        frame.clock.toggle_pause();
     }
+    if menu.key(Key::N).button("step a frame") {
+        frame.clock.step_frame();
+        retake_paused_readings(frame);
+    }
+    if menu.key(Key::T).button("step a tick") {
+        frame.clock.step_tick();
+        retake_paused_readings(frame);
+    }
+    if menu.key(Key::R).button("take readings") {
+        frame.cosmetics.get_mut::<Notes>().due = true;
+    }
+    let mut smooth = frame.cosmetics.get::<Smoother>().mode != Smoothing::None;
+    if menu.key(Key::I).toggle("smoothing", &mut smooth) {
+        frame.cosmetics.get_mut::<Smoother>().mode = if smooth { Smoothing::Linear } else { Smoothing::None };
+        retake_paused_readings(frame);
+    }
+}
+
+fn experiment_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(8.0, 316.0), vec2(498.0, 22.0));
+    let mut by_ai = *frame.cosmetics.get::<Pilot>() == Pilot::Ai;
+    if menu.key(Key::Tab).toggle("AI plays", &mut by_ai) {
+        frame.cosmetics.get_mut::<Pilot>().swap();
+    }
+    for (key, label, experiment) in [
+        (Key::B, "bump", Experiment::Bump),
+        (Key::E, "spawn an entity", Experiment::Spawn),
+        (Key::X, "destroy latest", Experiment::DestroyLatest),
+    ] {
+        if menu.key(key).button(label) {
+            frame.request(experiment);
+            retake_paused_readings(frame);
+        }
+    }
+}
+
+fn steering_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(510.0, 316.0), vec2(122.0, 22.0));
+    frame.cosmetics.get_mut::<Steering>().0 = ["<", "jump", ">"].map(|label| menu.hold(label));
+}
+
+fn retake_paused_readings(frame: &Frame<'_>) {
+    frame.cosmetics.get_mut::<Notes>().due |= frame.clock.is_paused();
 }
 
 fn light_phases(game: &mut Game) {
@@ -153,7 +152,7 @@ fn take_readings(frame: &mut Frame<'_>) {
     }
 }
 
-/// The devices, and the on-screen [`STEERING`].
+/// The devices, and the on-screen [`Steering`].
 #[derive(Default)]
 struct Hands {
     devices: DeviceInput,
@@ -165,7 +164,7 @@ struct Hands {
 impl InputSource for Hands {
     fn latch(&mut self, cosmetics: &Resources, time: FrameTime) {
         self.devices.latch(cosmetics, time);
-        self.steering = [0, 1, 2].map(|button| STEERING.column(button, 3).is_held(cosmetics));
+        self.steering = cosmetics.get::<Steering>().0;
         self.jump |= self.steering[1];
     }
 

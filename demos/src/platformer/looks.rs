@@ -48,7 +48,7 @@ pub(super) fn install(game: &mut Game) {
 }
 
 /// The game and its menus share one size of pixel.
-pub(super) fn set_view(game: &mut Game) {
+fn set_view(game: &mut Game) {
     let mut camera = game.cosmetics().get_mut::<GameCamera>();
     (camera.view, camera.scaling) = (uvec2(340, 200), Scaling::Expand);
 }

@@ -11,6 +11,7 @@ mod rules;
 use std::path::PathBuf;
 
 pub use ai::Ai;
+pub(crate) use menus::add_options;
 use quadrille::prelude::*;
 pub use rules::{Ending, Progress};
 

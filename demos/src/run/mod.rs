@@ -8,7 +8,7 @@ pub(crate) mod replays;
 
 use macroquad::{
     input::{is_quit_requested, prevent_quit},
-    window::{Conf, next_frame},
+    window::next_frame,
 };
 use quadrille::prelude::*;
 use serde::Serialize;
@@ -43,13 +43,7 @@ pub(crate) fn play(
     };
     let mut options = options;
     if !options.headless {
-        let window = Conf {
-            window_title: format!("Quadrille {name}"),
-            window_width: 1280,
-            window_height: 720,
-            high_dpi: true,
-            ..Conf::default()
-        };
+        let window = App::window(&format!("Quadrille {name}"));
         if let Some(outcome) = host::in_window(window, windowed(prepare(&options)?, options.clone())) {
             return outcome;
         }

@@ -3,11 +3,11 @@
 use quadrille::prelude::*;
 
 use super::{
-    Command, MODES, ROWS, SLIDER, SLOW, Shown, TRAIL_FRAMES,
+    MODES, Shown, TRAIL_FRAMES,
     sim::{ROOM, Take},
 };
 use crate::{
-    buttons::Area,
+    area::Area,
     hud::{ACCENT, DIM, TEXT},
 };
 
@@ -38,16 +38,6 @@ pub(super) fn everything(canvas: &mut Canvas<'_>, body: Entity) {
         draw_panel(canvas, row.column(index % 3, 3), index, &body, &shown);
     }
     draw_numbers(canvas, &body, take);
-    draw_slider(canvas, shown.alpha);
-    let (paused, slow) = (canvas.clock.is_paused(), canvas.clock.scale() == SLOW);
-    for row in &ROWS {
-        row.draw(canvas, |command| match command {
-            Command::Start(motion) => motion == take.motion,
-            Command::Pause => paused,
-            Command::Slow => slow,
-            _ => false,
-        });
-    }
 }
 
 fn draw_panel(canvas: &mut Canvas<'_>, panel: Area, index: usize, body: &Body, shown: &Shown) {
@@ -87,15 +77,4 @@ fn draw_numbers(canvas: &mut Canvas<'_>, body: &Body, take: Take) {
     let velocity = body.velocity() * canvas.game.rate().dt();
     canvas.text(&(pair("velocity", velocity) + " cells a tick"), vec2(180.0, 285.0), TEXT);
     canvas.text(&format!("tick {:>3} of this motion, at 30 Hz", take.age), vec2(180.0, 298.0), TEXT);
-}
-
-fn draw_slider(canvas: &mut Canvas<'_>, alpha: f32) {
-    canvas.text(&format!("alpha (a) = {alpha:.3}"), SLIDER.corner - vec2(0.0, 10.0), TEXT);
-    SLIDER.fill(canvas, 0x2a_31_4f);
-    canvas.rectangle(SLIDER.corner, SLIDER.size * vec2(alpha, 1.0), 0x1d_4e_d8);
-    canvas.rectangle(
-        SLIDER.corner + vec2(alpha * (SLIDER.size.x - 3.0), 0.0),
-        vec2(3.0, SLIDER.size.y),
-        TEXT,
-    );
 }

@@ -8,11 +8,7 @@ use std::collections::VecDeque;
 use quadrille::{FrameTime, Scaling, Smoother, WorldView, prelude::*};
 use sim::{Motion, Take};
 
-use crate::{
-    Failure, Options, art,
-    buttons::{Area, Row},
-    hud,
-};
+use crate::{Failure, Options, art, hud};
 
 /// In the order of the panels.
 pub const MODES: [Smoothing; 6] = [
@@ -29,39 +25,13 @@ const SLOW: f64 = 0.1;
 const MAX_ALPHA: f32 = 0.999;
 const SCRUB_STEP: f32 = 0.05;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Command {
-    Start(Motion),
-    Restart,
-    Pause,
-    StepFrame,
-    StepTick,
-    Slow,
-}
-
-const ROWS: [Row<Command>; 2] = [
-    Row(
-        Area::new(8.0, 6.0, 624.0, 20.0),
-        &[
-            (Key::Digit1, "1", "steady motion", Command::Start(Motion::Steady)),
-            (Key::Digit2, "2", "stop at a wall", Command::Start(Motion::Wall)),
-            (Key::Digit3, "3", "reversal", Command::Start(Motion::Reversal)),
-            (Key::Digit4, "4", "jump", Command::Start(Motion::Jump)),
-            (Key::Digit5, "5", "teleport", Command::Start(Motion::Teleport)),
-        ],
-    ),
-    Row(
-        Area::new(8.0, 318.0, 624.0, 20.0),
-        &[
-            (Key::P, "P", "pause", Command::Pause),
-            (Key::N, "N", "step a frame", Command::StepFrame),
-            (Key::T, "T", "step a tick", Command::StepTick),
-            (Key::R, "R", "restart", Command::Restart),
-            (Key::S, "S", "slow (0.1x)", Command::Slow),
-        ],
-    ),
+const MOTIONS: [(Key, &str, Motion); 5] = [
+    (Key::Digit1, "steady motion", Motion::Steady),
+    (Key::Digit2, "stop at a wall", Motion::Wall),
+    (Key::Digit3, "reversal", Motion::Reversal),
+    (Key::Digit4, "jump", Motion::Jump),
+    (Key::Digit5, "teleport", Motion::Teleport),
 ];
-const SLIDER: Area = Area::new(426.0, 288.0, 206.0, 24.0);
 
 /// What the panels show. It is one of the game's cosmetics.
 #[derive(Debug, Default)]
@@ -71,6 +41,8 @@ pub struct Shown {
     /// Where each of the [`MODES`] draws the body.
     pub drawn: [Position; 6],
     scrubbed: bool,
+    /// Where the slider was dragged to in this frame.
+    dragged_to: Option<f32>,
     /// Earlier frames, the latest first.
     trail: VecDeque<[Position; 6]>,
 }
@@ -102,7 +74,9 @@ pub fn game(options: &Options) -> Result<Game, Failure> {
     let mut camera = game.cosmetics().get_mut::<GameCamera>();
     (camera.view, camera.scaling) = (uvec2(640, 360), Scaling::Fit);
     drop(camera);
-    game.on_pre(obey_buttons).always();
+    game.on_menu(motion_buttons);
+    game.on_menu(clock_buttons);
+    game.on_menu(alpha_slider);
     game.on_post(scrub).in_stage(Stage::Late).always();
     let smoothers = Smoothers::new();
     game.on_post(move |frame| {
@@ -126,17 +100,43 @@ pub fn game(options: &Options) -> Result<Game, Failure> {
     Ok(game)
 }
 
-fn obey_buttons(frame: &mut Frame<'_>) {
-    for command in ROWS.iter().flat_map(|row| row.pressed(frame.cosmetics)).collect::<Vec<_>>() {
-        let playing = frame.resources.get::<Take>().motion;
-        match command {
-            Command::Start(motion) => start(frame, motion),
-            Command::Restart => start(frame, playing),
-            Command::Pause => frame.clock.toggle_pause(),
-            Command::StepFrame => frame.clock.step_frame(),
-            Command::StepTick => frame.clock.step_tick(),
-            Command::Slow => frame.clock.set_scale(if frame.clock.scale() == SLOW { 1.0 } else { SLOW }),
+fn motion_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(8.0, 6.0), vec2(624.0, 20.0));
+    let playing = frame.resources.get::<Take>().motion;
+    for (key, label, motion) in MOTIONS {
+        if menu.key(key).toggle(label, &mut (motion == playing)) {
+            start(frame, motion);
         }
+    }
+}
+
+fn clock_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(8.0, 318.0), vec2(624.0, 20.0));
+    if menu.key(Key::P).toggle("pause", &mut frame.clock.is_paused()) {
+        frame.clock.toggle_pause();
+    }
+    if menu.key(Key::N).button("step a frame") {
+        frame.clock.step_frame();
+    }
+    if menu.key(Key::T).button("step a tick") {
+        frame.clock.step_tick();
+    }
+    if menu.key(Key::R).button("restart") {
+        let playing = frame.resources.get::<Take>().motion;
+        start(frame, playing);
+    }
+    let mut slow = frame.clock.scale() == SLOW;
+    if menu.key(Key::S).toggle("slow (0.1x)", &mut slow) {
+        frame.clock.set_scale(if slow { SLOW } else { 1.0 });
+    }
+}
+
+fn alpha_slider(menu: &mut Menu, frame: &mut Frame<'_>) {
+    menu.toolbar(vec2(426.0, 278.0), vec2(206.0, 34.0));
+    let mut shown = frame.cosmetics.get_mut::<Shown>();
+    let mut alpha = shown.alpha;
+    if menu.slider(&format!("alpha (a) = {alpha:.3}"), &mut alpha, 0.0..=MAX_ALPHA) {
+        shown.dragged_to = Some(alpha);
     }
 }
 
@@ -148,8 +148,8 @@ fn start(frame: &mut Frame<'_>, motion: Motion) {
 fn scrub(frame: &mut Frame<'_>) {
     let (devices, mut shown) = (frame.cosmetics.get::<Devices>(), frame.cosmetics.get_mut::<Shown>());
     let nudge = f32::from(devices.pressed(Key::Right)) - f32::from(devices.pressed(Key::Left));
-    let alpha = match SLIDER.pointer(frame.cosmetics).filter(|_| SLIDER.is_held(frame.cosmetics)) {
-        Some(point) => point.x / SLIDER.size.x,
+    let alpha = match shown.dragged_to.take() {
+        Some(alpha) => alpha,
         None if nudge != 0.0 => ((shown.alpha / SCRUB_STEP).round() + nudge) * SCRUB_STEP,
         None => return,
     };

@@ -36,17 +36,3 @@ impl From<u32> for Rgba {
         Self([r, g, b, 255])
     }
 }
-
-#[cfg(feature = "macroquad")]
-impl From<macroquad::color::Color> for Rgba {
-    fn from(color: macroquad::color::Color) -> Self {
-        Self(color.to_vec().to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
-    }
-}
-
-#[cfg(feature = "macroquad")]
-impl From<Rgba> for macroquad::color::Color {
-    fn from(Rgba(bytes): Rgba) -> Self {
-        bytes.into()
-    }
-}

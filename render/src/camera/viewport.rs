@@ -13,6 +13,11 @@ pub enum Scaling {
     Expand,
 }
 
+/// Whether the window fills the screen. Among the values that all scenes [share](quadrille_ecs::Scenes::shared),
+/// the window follows it. A browser allows it only just after a key, a click or a touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fullscreen(pub bool);
+
 /// Where the view lies in the window.
 ///
 /// *View* pixels are the game's own. *Window* coordinates are logical ones, as the mouse has them.

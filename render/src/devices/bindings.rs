@@ -22,6 +22,15 @@ pub enum Intent {
     Action(ActionId),
 }
 
+impl Intent {
+    /// The four directions, and then every action.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Left, Self::Right, Self::Up, Self::Down]
+            .into_iter()
+            .chain((0..).map_while(ActionId::new).map(Self::Action))
+    }
+}
+
 impl<A: Action> From<A> for Intent {
     fn from(action: A) -> Self {
         Self::Action(action.id())
@@ -143,6 +152,28 @@ impl Bindings {
             self.action_uses.forget(action);
         }
         self.controls.retain(|(other, _)| *other != intent);
+    }
+
+    /// Binds a control in place of the intent's others on the same device: the keyboard and mouse, or a gamepad.
+    ///
+    /// Any other intent loses the control. If that leaves it none on the device, it gets one of those replaced.
+    pub fn rebind(&mut self, intent: impl Into<Intent>, control: impl Into<Control>) {
+        let intent = intent.into();
+        let control = control.into();
+        let is_on_device =
+            |other: &Control| matches!(other, Control::Pad(..)) == matches!(control, Control::Pad(..));
+        let replaced = self.controls(intent).find(|other| is_on_device(other) && *other != control);
+        self.controls.retain(|(owner, other)| *owner != intent || !is_on_device(other));
+        let losers: Vec<_> = self.controls.extract_if(.., |(_, other)| *other == control).collect();
+        for (loser, _) in losers {
+            if let Some(replaced) =
+                replaced.filter(|_| !self.controls(loser).any(|other| is_on_device(&other)))
+            {
+                self.bind(loser, replaced);
+            }
+        }
+        // First, as a menu may have room to show only one.
+        self.controls.insert(0, (intent, control));
     }
 
     /// The controls that are bound to an intent.

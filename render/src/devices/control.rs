@@ -2,29 +2,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! keys {
+macro_rules! define_key {
     ($($same:ident)* ; $($ours:ident = $theirs:ident)*) => {
         /// A key of the keyboard. It is the engine's own type, so bindings work and save with no window.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each is named for its key")]
         pub enum Key { $($same,)* $($ours,)* }
-
-        #[cfg(feature = "macroquad")]
-        impl Key {
-            pub(crate) fn from_macroquad(key: macroquad::input::KeyCode) -> Option<Self> {
-                use macroquad::input::KeyCode;
-                match key {
-                    $(KeyCode::$same => Some(Self::$same),)*
-                    $(KeyCode::$theirs => Some(Self::$ours),)*
-                    _ => None,
-                }
-            }
-        }
     };
 }
 
-keys! {
+/// Hands a macro the keys that have macroquad's names, and then the others with the names that it has for them.
+macro_rules! with_keys { ($define:ident) => { $define! {
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
     Left Right Up Down Space Enter Escape Tab Backspace Insert Delete Home End PageUp PageDown CapsLock Pause
     Apostrophe Comma Minus Period Slash Semicolon Equal LeftBracket RightBracket Backslash GraveAccent
@@ -34,7 +23,11 @@ keys! {
     Numpad0 = Kp0 Numpad1 = Kp1 Numpad2 = Kp2 Numpad3 = Kp3 Numpad4 = Kp4
     Numpad5 = Kp5 Numpad6 = Kp6 Numpad7 = Kp7 Numpad8 = Kp8 Numpad9 = Kp9
     NumpadAdd = KpAdd NumpadSubtract = KpSubtract NumpadEnter = KpEnter
-}
+}}}
+#[cfg(feature = "macroquad")]
+pub(crate) use with_keys;
+
+with_keys!(define_key);
 
 /// A mouse button. A touch that is on no [`TouchButton`](crate::TouchButton) counts as the left one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -113,17 +113,25 @@ impl InputSource for DeviceInput {
             self.held.retain(|(held, _)| held != control);
             // The key that answers a "press a key" prompt is bound while it is down, and must not act yet.
             let is_bound = self.bindings.controls.iter().any(|(_, bound)| bound == control);
-            self.held.extend(down.then_some((*control, is_bound && !time.paused)));
+            let is_ours = *down && !devices.is_taken(*control);
+            self.held.extend(is_ours.then_some((*control, is_bound && !time.paused)));
             self.update_latches();
         }
-        self.held.retain(|(held, _)| state.down.contains(held));
+        self.held.retain(|(held, _)| state.down.contains(held) && !devices.is_taken(*held));
+        // What went down for a menu, or while the game was not running, steers but presses no button.
+        for control in state.down.iter().filter(|control| !devices.is_taken(**control)) {
+            if self.held.iter().all(|(held, _)| held != control) {
+                self.held.push((*control, false));
+            }
+        }
         self.update_latches();
         if time.paused {
             self.latches[..DIRECTIONS].iter_mut().for_each(|latch| latch.pending %= 2);
         } else if self.bindings.mouse {
             self.motion += state.motion;
         }
-        let sticks = self.bindings.gamepad.map(|slot| devices.sticks(slot)).unwrap_or_default();
+        let gamepad = self.bindings.gamepad.filter(|_| devices.claim.focused.is_none());
+        let sticks = gamepad.map(|slot| devices.sticks(slot)).unwrap_or_default();
         self.sticks = sticks.map(|stick| self.outside_dead_zone(stick));
         let pointer = state.pointer.filter(|_| self.bindings.mouse).zip(cosmetics.try_get::<GameCamera>());
         self.pointer = pointer.map(|(point, camera)| camera.window_to_world(point).to_dvec2());

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use super::{Control, TouchButton, touch::Finger};
+use super::{Click, Control, Key, TouchButton, claim::Claim, touch::Finger};
 
 /// Something that a device did. The window sends these; so can a test.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,11 +24,14 @@ pub enum DeviceEvent {
     FocusLost,
     /// The window has this logical size.
     Resized(Vec2),
+    /// This character was typed.
+    Typed(char),
 }
 
 /// The keyboard, mouse, touch screen and gamepads as they are in this frame. It is one of a game's cosmetics.
 ///
-/// Read it for menus and debug keys. What plays the game goes through [`DeviceInput`](crate::DeviceInput).
+/// Read it for shortcuts and debug keys. What plays the game goes through [`DeviceInput`](crate::DeviceInput). What a
+/// [`Menu`](crate::Menu) takes reaches neither.
 ///
 /// ```
 /// # use quadrille_render::*;
@@ -43,6 +46,8 @@ pub struct Devices {
     pub(crate) state: DeviceState,
     /// Under another scene, presses are that scene's.
     pub(crate) covered: bool,
+    pub(crate) claim: Claim,
+    pub(super) next_claim: Claim,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,7 +57,11 @@ pub(crate) struct DeviceState {
     pub(crate) edges: Vec<(Control, bool)>,
     pub(crate) pointer: Option<Vec2>,
     pub(crate) motion: Vec2,
-    wheel: f32,
+    pub(crate) wheel: f32,
+    /// Where the latest click began, and whether a finger made it.
+    pub(crate) clicked_at: Option<Vec2>,
+    pub(super) clicked_by_touch: bool,
+    pub(crate) typed: String,
     pub(super) fingers: Vec<Finger>,
     pub(crate) touched: bool,
     sticks: Vec<(u8, [Vec2; 2])>,
@@ -60,11 +69,24 @@ pub(crate) struct DeviceState {
 }
 
 impl Devices {
+    /// What the Backspace key [types](Self::typed).
+    pub const BACKSPACE: char = '\u{8}';
+
     /// Takes in an event, for the coming frame.
     pub fn send(&mut self, event: DeviceEvent) {
         let state = &mut self.state;
         match event {
-            DeviceEvent::Pressed(control) => state.set(control, true),
+            DeviceEvent::Pressed(control) => {
+                state.set(control, true);
+                match control {
+                    Control::Key(Key::Backspace) => state.typed.push(Self::BACKSPACE),
+                    Control::Click(_) => state.clicked_by_touch = false,
+                    _ => {}
+                }
+            }
+            DeviceEvent::Typed(letter) => {
+                state.typed.extend(Some(letter).filter(|letter| !letter.is_control()))
+            }
             DeviceEvent::Released(control) => state.set(control, false),
             DeviceEvent::PointerMoved(to) if to.is_finite() => {
                 state.motion += to - state.pointer.replace(to).unwrap_or(to)
@@ -92,7 +114,8 @@ impl Devices {
 
     /// Whether a control is down.
     pub fn held(&self, control: impl Into<Control>) -> bool {
-        !self.covered && self.state.down.contains(&control.into())
+        let control = control.into();
+        !self.covered && self.state.down.contains(&control) && !self.is_taken(control)
     }
 
     /// Whether it went down in this frame, even if it is up again.
@@ -103,7 +126,13 @@ impl Devices {
 
     /// Everything that went down in this frame, in order: what a "press a key" prompt needs.
     pub fn presses(&self) -> impl Iterator<Item = Control> {
-        self.state.edges.iter().filter(|(_, down)| *down && !self.covered).map(|(control, _)| *control)
+        self.state.presses().filter(|control| !self.covered && !self.is_taken(*control))
+    }
+
+    /// The characters typed in this frame, by the player's layout and with repeats. The only control character among
+    /// them is [`BACKSPACE`](Self::BACKSPACE).
+    pub fn typed(&self) -> &str {
+        if self.covered || self.claim.typing { "" } else { &self.state.typed }
     }
 
     /// Where the mouse or finger is in the window, once it has been there.
@@ -116,9 +145,9 @@ impl Devices {
         self.state.motion
     }
 
-    /// How many notches the wheel turned in this frame.
+    /// How many notches the wheel turned in this frame. A trackpad gives fractions.
     pub fn wheel(&self) -> f32 {
-        if self.covered { 0.0 } else { self.state.wheel }
+        if self.covered || self.claim.focused.is_some() { 0.0 } else { self.state.wheel }
     }
 
     pub(crate) fn sticks(&self, slot: u8) -> [Vec2; 2] {
@@ -127,18 +156,45 @@ impl Devices {
         [self.touch_stick(slot).unwrap_or(left), right]
     }
 
+    /// The left stick that is tilted furthest, of any gamepad.
+    pub(crate) fn strongest_stick(&self) -> Vec2 {
+        let slots = self.state.sticks.iter().map(|(slot, _)| *slot).chain([0]);
+        let tilts = slots.map(|slot| self.sticks(slot)[0]).filter(|tilt| tilt.is_finite());
+        tilts.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+    }
+
     pub(crate) fn end_frame(&mut self) {
         self.state.edges.clear();
-        (self.state.motion, self.state.wheel) = (Vec2::ZERO, 0.0);
+        self.state.typed.clear();
+        self.state.motion = Vec2::ZERO;
+        self.state.wheel = 0.0;
+        self.claim = std::mem::take(&mut self.next_claim);
     }
 }
 
 impl DeviceState {
+    pub(crate) fn presses(&self) -> impl Iterator<Item = Control> {
+        self.edges.iter().filter(|(_, down)| *down).map(|(control, _)| *control)
+    }
+
+    /// Whether it is the left button, and a finger stood in for that.
+    pub(crate) fn is_by_touch(&self, control: Control) -> bool {
+        self.clicked_by_touch && control == Click::Left.into()
+    }
+
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn holds_with_mouse(&self, control: Control) -> bool {
+        self.down.contains(&control) && !self.is_by_touch(control)
+    }
+
     pub(super) fn set(&mut self, control: Control, down: bool) {
         if self.down.contains(&control) != down {
             self.down.retain(|other| *other != control);
             self.down.extend(down.then_some(control));
             self.edges.push((control, down));
+            if down && matches!(control, Control::Click(_)) {
+                self.clicked_at = self.pointer;
+            }
         }
     }
 

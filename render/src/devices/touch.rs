@@ -94,6 +94,7 @@ impl Devices {
             if finger.grip == Grip::Mouse {
                 state.motion += finger.at - before.unwrap_or(finger).at;
                 state.pointer = Some(finger.at);
+                state.clicked_by_touch = true;
             }
             state.fingers.push(finger);
             finger.grip.control().into_iter().for_each(|control| state.set(control, true));

@@ -4,11 +4,15 @@ use hecs::Without;
 use quadrille_ecs::{Game, Mistake};
 use quadrille_physics::{Body, Shape, TileMap};
 
-use crate::{Animation, DrawLayers, GameCamera, PlainTiles, Sprite};
+use crate::{Animation, DrawLayers, GameCamera, Label, PlainTiles, Sprite};
 
 pub(super) fn install(game: &mut Game) {
     game.warn_of::<Without<&Sprite, &Body>>(
         "it has a `Sprite` and no `Body`, so it has no place and is not drawn",
+        "Add `Body::at(position)`, with `.ghost()` if it is to pass through walls",
+    );
+    game.warn_of::<Without<&Label, &Body>>(
+        "it has a `Label` and no `Body`, so it has no place and is not drawn",
         "Add `Body::at(position)`, with `.ghost()` if it is to pass through walls",
     );
     game.warn_of::<Without<&Animation, &Sprite>>(

@@ -1,6 +1,7 @@
 //! Everything about drawing a game that needs no graphics card.
 
 mod block;
+mod labels;
 mod mistakes;
 mod order;
 mod pages;
@@ -21,7 +22,7 @@ use quadrille_physics::TileMap;
 #[cfg(feature = "macroquad")]
 pub(crate) use sprites::art_of;
 
-use crate::{DrawLayers, GameCamera};
+use crate::{DrawLayers, GameCamera, text::Glyphs};
 
 /// What a game shows in one frame: smoothed, culled and in order. The window draws it; a test can read it.
 ///
@@ -38,6 +39,7 @@ use crate::{DrawLayers, GameCamera};
 pub struct DrawList {
     pub(crate) layers: LayerStack,
     pub(crate) pages: Pages,
+    pub(crate) glyphs: Glyphs,
     /// Tiles to leave out, by layer and index.
     removed: Vec<(usize, u32)>,
     found: Vec<u32>,
@@ -57,11 +59,12 @@ pub(crate) struct Layer {
     ids: Vec<u32>,
     ys: Vec<u32>,
     particles: Vec<Quad>,
+    labels: Vec<Quad>,
 }
 
 impl Layer {
-    pub(crate) fn batches(&self) -> [&[Quad]; 3] {
-        [&self.tiles, &self.sprites, &self.particles]
+    pub(crate) fn batches(&self) -> [&[Quad]; 4] {
+        [&self.tiles, &self.sprites, &self.particles, &self.labels]
     }
 }
 
@@ -78,9 +81,10 @@ impl DrawList {
     /// Fills it from a game, reusing its memory. A game with no [`Visuals`](crate::Visuals) shows nothing.
     pub fn build(&mut self, game: &Game) {
         self.pages.next_frame();
+        self.glyphs.next_frame();
         self.removed.clear();
-        for Layer { tiles, sprites, ids, ys, particles, .. } in &mut self.layers.0 {
-            [tiles, sprites, particles].into_iter().for_each(Vec::clear);
+        for Layer { tiles, sprites, ids, ys, particles, labels, .. } in &mut self.layers.0 {
+            [tiles, sprites, particles, labels].into_iter().for_each(Vec::clear);
             [ids, ys].into_iter().for_each(Vec::clear);
         }
         let Some(layers) = game.cosmetics().try_get::<DrawLayers>() else { return };
@@ -95,6 +99,7 @@ impl DrawList {
         self.add_plain_tiles(game, &view);
         self.add_sprites(game, &view, &layers.y_sorted);
         self.add_particles(game, &view);
+        self.add_labels(game, &view);
         self.layers.0.iter_mut().for_each(|layer| self.sorter.sort(layer));
     }
 

@@ -2,10 +2,13 @@ use std::cell::Ref;
 
 use glam::Vec2;
 use hecs::Entity;
-use quadrille_ecs::{Clock, Game, Name};
+use quadrille_ecs::{Clock, Game, Name, Resources, Runner};
 use quadrille_physics::Position;
 
-use super::Renderer;
+use super::{
+    renderer::Renderer,
+    surface::{GlRectangle, with_context},
+};
 use crate::{
     GameCamera, Quad, Rgba, Smoother, TextStyle, Viewport, Visuals,
     draw::{Art, art_of},
@@ -61,14 +64,46 @@ pub struct Canvas<'a> {
     pub game: &'a Game,
     /// The clock.
     pub clock: &'a Clock,
-    pub(super) renderer: &'a mut Renderer,
+    /// The values that all scenes [share](quadrille_ecs::Scenes::shared).
+    pub shared: &'a Resources,
+    renderer: &'a mut Renderer,
     pub(crate) viewport: Viewport,
     /// The point at the middle of the viewport, and the physical pixels in a unit of the space.
     pub(super) center: Vec2,
     pub(crate) unit: f32,
+    /// The viewport that macroquad's camera was given.
+    pub(super) clip: Option<GlRectangle>,
 }
 
 impl<'a> Canvas<'a> {
+    /// In the viewport's own pixels.
+    pub(super) fn new(
+        game: &'a Game,
+        runner: &'a Runner,
+        renderer: &'a mut Renderer,
+        viewport: Viewport,
+    ) -> Self {
+        Self {
+            game,
+            clock: runner.clock(),
+            shared: runner.shared(),
+            renderer,
+            viewport,
+            center: viewport.view_size() / 2.0,
+            unit: viewport.scale(),
+            clip: None,
+        }
+    }
+
+    /// Goes on in another viewport's pixels. macroquad's camera does not follow.
+    pub(crate) fn move_to(&mut self, viewport: Viewport) {
+        self.flush();
+        self.renderer.note_drawing_on(&viewport);
+        self.viewport = viewport;
+        self.center = viewport.view_size() / 2.0;
+        self.unit = viewport.scale();
+    }
+
     /// The width and height of what is visible, in this space's units.
     pub fn size(&self) -> Vec2 {
         self.viewport.size / self.unit
@@ -94,8 +129,8 @@ impl<'a> Canvas<'a> {
     /// Writes a text, which may have several lines, with its top at `at`. Letters are as large in every space.
     pub fn text(&mut self, text: &str, at: Vec2, style: impl Into<TextStyle>) {
         let at = self.physical(at);
-        let Renderer { font, list, queued, .. } = self.renderer;
-        font.set(text, at, self.viewport.scale(), style.into(), &mut list.pages, queued);
+        let Renderer { list, queued, .. } = self.renderer;
+        list.glyphs.set(text, at, self.viewport.scale(), style.into(), &mut list.pages, queued);
     }
 
     /// Draws a frame of a clip with its top left corner at `at`, a pixel of art to a pixel of the view.
@@ -110,9 +145,12 @@ impl<'a> Canvas<'a> {
 
     /// Draws what it has been given so far, so that later macroquad calls lie over that.
     pub fn flush(&mut self) {
-        let Renderer { gpu, list, queued, .. } = self.renderer;
+        let Renderer { gpu, list, queued, surface, .. } = self.renderer;
         gpu.upload(&mut list.pages);
-        gpu.draw(queued, &self.viewport);
+        gpu.draw(queued, &self.viewport, *surface, None);
+        if !gpu.is_instanced() && !queued.is_empty() {
+            with_context(|gl| gl.quad_gl.viewport(self.clip));
+        }
         queued.clear();
     }
 

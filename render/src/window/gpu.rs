@@ -1,6 +1,8 @@
 //! Drawing quads with one instanced call for each run on a page.
 
 use macroquad::{
+    logging::warn,
+    material::Material,
     miniquad::{
         Backend, Bindings, BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource,
         BufferType, BufferUsage, Equation, PassAction, Pipeline, PipelineParams, RenderingBackend,
@@ -8,10 +10,12 @@ use macroquad::{
         VertexAttribute, VertexFormat, VertexStep,
     },
     texture::{FilterMode, Texture2D},
-    window::get_internal_gl,
 };
 
-use super::meshes::Meshes;
+use super::{
+    meshes,
+    surface::{Surface, with_context},
+};
 use crate::{
     Quad, Viewport,
     draw::{Art, Pages},
@@ -31,6 +35,7 @@ attribute vec4 page;
 attribute vec4 tint;
 attribute vec4 flood;
 uniform vec4 sizes;
+uniform float y_sign;
 varying vec2 uv;
 varying vec4 limits;
 varying lowp vec4 color;
@@ -38,7 +43,7 @@ varying lowp vec4 flood_color;
 varying lowp float plain;
 void main() {
     vec2 at = (corner + unit.x * sides.xy + unit.y * sides.zw) / sizes.xy;
-    gl_Position = vec4(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0);
+    gl_Position = vec4(2.0 * at.x - 1.0, (2.0 * at.y - 1.0) * y_sign, 0.0, 1.0);
     uv = (art.xy + unit * art.zw) / sizes.zw;
     limits = vec4(art.xy + 0.5, art.xy + art.zw - 0.5) / sizes.zwzw;
     plain = step(art.z, 0.5);
@@ -60,13 +65,8 @@ void main() {
     gl_FragColor = vec4(mix(texel.rgb, flood_color.rgb, flood_color.a), texel.a);
 }";
 
-/// Runs `work` on macroquad's graphics context, after whatever macroquad has queued.
-#[expect(unsafe_code, reason = "macroquad offers its context only through an unsafe call")]
-fn with_context<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
-    // SAFETY: the borrow ends with this call, and `work` uses only the context that it is given.
-    let mut gl = unsafe { get_internal_gl() };
-    gl.flush();
-    work(gl.quad_context)
+pub(super) fn is_open_gl() -> bool {
+    with_context(|gl| gl.quad_context.info().backend == Backend::OpenGl)
 }
 
 pub(super) fn blended() -> PipelineParams {
@@ -79,15 +79,12 @@ pub(super) fn blended() -> PipelineParams {
 }
 
 pub(super) struct Gpu {
-    path: Path,
+    /// OpenGL 2 and Metal have none, and draw meshes.
+    instancing: Option<Instancing>,
+    /// What those meshes are drawn with. Without it, macroquad's default draws everything but blinks.
+    mesh_material: Option<Material>,
     pages: Vec<Texture2D>,
     blank: Texture2D,
-}
-
-enum Path {
-    Instanced(Instancing),
-    /// For OpenGL 2 and Metal.
-    Meshes(Meshes),
 }
 
 struct Instancing {
@@ -100,17 +97,21 @@ struct Instancing {
 
 impl Gpu {
     pub(super) fn new() -> Self {
-        let blank = Texture2D::from_rgba8(1, 1, &[255; 4]);
-        let meshes = || Path::Meshes(Meshes::new(with_context(|gl| gl.info().backend)));
+        let instancing = with_context(|gl| Instancing::new(gl.quad_context));
         Self {
-            path: with_context(Instancing::new).map_or_else(meshes, Path::Instanced),
+            mesh_material: (instancing.is_none() && is_open_gl()).then(meshes::material).flatten(),
+            instancing,
             pages: Vec::new(),
-            blank,
+            blank: Texture2D::from_rgba8(1, 1, &[255; 4]),
         }
     }
 
+    pub(super) fn is_instanced(&self) -> bool {
+        self.instancing.is_some()
+    }
+
     pub(super) fn next_frame(&mut self) {
-        if let Path::Instanced(instancing) = &mut self.path {
+        if let Some(instancing) = &mut self.instancing {
             instancing.used = 0;
         }
     }
@@ -131,20 +132,34 @@ impl Gpu {
                 place.corner.as_ivec2(),
                 picture.size().as_ivec2(),
             );
-            with_context(|gl| gl.texture_update_part(texture, at.x, at.y, size.x, size.y, picture.rgba()));
+            with_context(|gl| {
+                gl.quad_context.texture_update_part(texture, at.x, at.y, size.x, size.y, picture.rgba())
+            });
         }
     }
 
-    pub(super) fn draw(&mut self, mut quads: &[Quad], viewport: &Viewport) {
+    pub(super) fn draw(
+        &mut self,
+        mut quads: &[Quad],
+        viewport: &Viewport,
+        surface: Surface,
+        material: Option<&Material>,
+    ) {
         while let Some(first) = quads.first() {
             let batch = &quads[..quads.len().min(BATCH)];
             let elsewhere = |quad: &Quad| quad.art.page != first.art.page && quad.art != Art::default();
             let count = if self.pages.len() > 1 { batch.iter().position(elsewhere) } else { None }
                 .unwrap_or(batch.len());
             let page = self.pages.get(first.art.page as usize).unwrap_or(&self.blank);
-            match &mut self.path {
-                Path::Instanced(instancing) => instancing.draw(&batch[..count], page, viewport),
-                Path::Meshes(meshes) => meshes.draw(&batch[..count], page, viewport),
+            match (&mut self.instancing, material) {
+                (Some(instancing), None) => instancing.draw(&batch[..count], page, viewport, surface),
+                _ => meshes::draw(
+                    &batch[..count],
+                    page,
+                    viewport,
+                    surface,
+                    material.or(self.mesh_material.as_ref()),
+                ),
             }
             quads = &quads[count..];
         }
@@ -156,9 +171,16 @@ impl Instancing {
         if !gl.info().features.instancing || gl.info().backend != Backend::OpenGl {
             return None;
         }
-        let uniforms = UniformBlockLayout { uniforms: vec![UniformDesc::new("sizes", UniformType::Float4)] };
+        let uniforms = vec![
+            UniformDesc::new("sizes", UniformType::Float4),
+            UniformDesc::new("y_sign", UniformType::Float1),
+        ];
+        let uniforms = UniformBlockLayout { uniforms };
         let source = ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT };
-        let shader = gl.new_shader(source, ShaderMeta { images: vec!["pixels".into()], uniforms }).ok()?;
+        let shader = gl.new_shader(source, ShaderMeta { images: vec!["pixels".into()], uniforms });
+        let shader = shader
+            .inspect_err(|log| warn!("Sprites take the slower path, as their shader failed: {}", log))
+            .ok()?;
         let each = |name, format| VertexAttribute::with_buffer(name, format, 1);
         let attributes = [
             VertexAttribute::new("unit", VertexFormat::Float2),
@@ -182,13 +204,14 @@ impl Instancing {
         Some(Self { pipeline, bindings, buffers: Vec::new(), used: 0 })
     }
 
-    fn draw(&mut self, quads: &[Quad], page: &Texture2D, viewport: &Viewport) {
+    fn draw(&mut self, quads: &[Quad], page: &Texture2D, viewport: &Viewport, surface: Surface) {
         /// Past this many draws in a frame, buffers are reused after all.
         const MAX_BUFFERS: usize = 256;
-        let sizes = [viewport.size.x, viewport.size.y, page.width(), page.height()];
+        let uniforms = [viewport.size.x, viewport.size.y, page.width(), page.height(), surface.y_sign()];
         self.bindings.images.clear();
         self.bindings.images.push(page.raw_miniquad_id());
         with_context(|gl| {
+            let gl = gl.quad_context;
             if self.buffers.len() <= self.used {
                 self.buffers.push(gl.new_buffer(
                     BufferType::VertexBuffer,
@@ -199,12 +222,12 @@ impl Instancing {
             self.bindings.vertex_buffers[1] = self.buffers[self.used];
             gl.buffer_update(self.buffers[self.used], BufferSource::slice(quads));
             self.used = (self.used + 1) % MAX_BUFFERS;
-            let (x, y, width, height) = super::gl_rectangle(viewport);
-            gl.begin_default_pass(PassAction::Nothing);
+            let (x, y, width, height) = surface.gl_rectangle(viewport);
+            gl.begin_pass(surface.pass, PassAction::Nothing);
             gl.apply_pipeline(&self.pipeline);
             gl.apply_viewport(x, y, width, height);
             gl.apply_bindings(&self.bindings);
-            gl.apply_uniforms(UniformsSource::table(&sizes));
+            gl.apply_uniforms(UniformsSource::table(&uniforms));
             gl.draw(0, INDICES.len() as i32, quads.len() as i32);
             gl.end_render_pass();
         });

@@ -1,33 +1,39 @@
-//! Drawing quads through macroquad's own batches, which is slower but needs no instancing.
+//! Drawing quads through macroquad's own batches, which is slower but takes any material and needs no instancing.
 
 use glam::{Vec2, Vec4, vec2};
 use macroquad::{
     camera::{pop_camera_state, push_camera_state},
+    logging::warn,
     material::{Material, MaterialParams, gl_use_default_material, gl_use_material, load_material},
-    miniquad::{Backend, ShaderSource},
+    miniquad::ShaderSource,
     models::{Mesh, Vertex, draw_mesh},
     texture::Texture2D,
 };
 
-use super::gpu::{CORNERS, INDICES, blended};
+use super::{
+    gpu::{CORNERS, INDICES, blended},
+    surface::Surface,
+};
 use crate::{Quad, Viewport};
 
 /// macroquad cuts a larger mesh short.
 const MESH_QUADS: usize = 800;
 
 // macroquad's vertex has no second color, so the flood travels as its normal.
-const VERTEX: &str = "#version 100
+pub(super) const VERTEX: &str = "#version 100
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
 attribute vec4 normal;
 uniform mat4 Projection;
 varying vec2 uv;
+varying vec2 pixel;
 varying lowp vec4 color;
 varying lowp vec4 flood;
 void main() {
     gl_Position = Projection * vec4(position, 1.0);
     uv = texcoord;
+    pixel = position.xy;
     color = color0 / 255.0;
     flood = normal / 255.0;
 }";
@@ -43,39 +49,36 @@ void main() {
     gl_FragColor = vec4(mix(texel.rgb, flood.rgb, flood.a), texel.a);
 }";
 
-pub(super) struct Meshes {
-    /// Without it, macroquad's default draws everything but blinks.
-    material: Option<Material>,
+pub(super) fn material() -> Option<Material> {
+    let source = ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT };
+    let material = load_material(source, MaterialParams { pipeline_params: blended(), ..Default::default() });
+    material.inspect_err(|log| warn!("Sprites will not blink, as their shader failed: {}", log)).ok()
 }
 
-impl Meshes {
-    pub(super) fn new(backend: Backend) -> Self {
-        let source = ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT };
-        let params = MaterialParams { pipeline_params: blended(), ..Default::default() };
-        Self { material: (backend == Backend::OpenGl).then(|| load_material(source, params).ok()).flatten() }
+pub(super) fn draw(
+    quads: &[Quad],
+    page: &Texture2D,
+    viewport: &Viewport,
+    surface: Surface,
+    material: Option<&Material>,
+) {
+    push_camera_state();
+    surface.aim_clipped(viewport, viewport.size / 2.0, 1.0);
+    material.into_iter().for_each(gl_use_material);
+    let page_size = page.size();
+    let has_art = |quad: &Quad| quad.art.size[0] != 0;
+    for run in quads.chunk_by(|a, b| has_art(a) == has_art(b)).flat_map(|run| run.chunks(MESH_QUADS)) {
+        draw_mesh(&Mesh {
+            vertices: run
+                .iter()
+                .flat_map(|quad| CORNERS.map(|corner| vertex(quad, corner, page_size)))
+                .collect(),
+            indices: (0..run.len() as u16).flat_map(|quad| INDICES.map(|index| 4 * quad + index)).collect(),
+            texture: has_art(&run[0]).then(|| page.clone()),
+        });
     }
-
-    pub(super) fn draw(&self, quads: &[Quad], page: &Texture2D, viewport: &Viewport) {
-        push_camera_state();
-        super::set_space(viewport, viewport.size / 2.0, 1.0);
-        self.material.iter().for_each(gl_use_material);
-        let page_size = page.size();
-        let has_art = |quad: &Quad| quad.art.size[0] != 0;
-        for run in quads.chunk_by(|a, b| has_art(a) == has_art(b)).flat_map(|run| run.chunks(MESH_QUADS)) {
-            draw_mesh(&Mesh {
-                vertices: run
-                    .iter()
-                    .flat_map(|quad| CORNERS.map(|corner| vertex(quad, corner, page_size)))
-                    .collect(),
-                indices: (0..run.len() as u16)
-                    .flat_map(|quad| INDICES.map(|index| 4 * quad + index))
-                    .collect(),
-                texture: has_art(&run[0]).then(|| page.clone()),
-            });
-        }
-        gl_use_default_material();
-        pop_camera_state();
-    }
+    gl_use_default_material();
+    pop_camera_state();
 }
 
 fn vertex(quad: &Quad, [x, y]: [f32; 2], page_size: Vec2) -> Vertex {

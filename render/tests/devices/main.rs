@@ -4,6 +4,8 @@ mod bindings;
 mod gamepads;
 mod mouse;
 mod touch;
+#[cfg(feature = "macroquad")]
+mod window;
 
 use quadrille_ecs::{Controller, Game, Input, Runner};
 use quadrille_render::{Bindings, Control, DeviceEvent, DeviceInput, Devices, Visuals};
