@@ -25,6 +25,7 @@ pub use quadrille_ecs::math;
 pub use sound::*;
 #[doc(no_inline)]
 pub use {
+    self::ai::*,
     self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,
     self::history::*, self::levels::*, self::menus::*, self::physics::*, self::saving::*, self::text::*,
     self::timing::*, self::toolkit::*,
@@ -88,7 +89,7 @@ pub mod history {
 /// Bodies, tile maps, moving platforms, and the platformer and top-down controllers.
 pub mod physics {
     pub use quadrille_physics::{
-        Abilities, Body, BodyTween, Bounce, Bounds, Crate, Crushed, Edges, Friction, InstructionSet, Mover,
+        Abilities, Body, BodyTween, Bounce, Bounds, Crate, Crowd, Crushed, Edges, Friction, InstructionSet, Mover,
         Parent, Platformer, PointHooks, Position, Raft, Shape, Slope, Solid, Substep, Surfaces, Suspended,
         Tile, TileMap, TileMapError, TopDown, Velocities,
     };
@@ -97,9 +98,14 @@ pub mod physics {
 /// Hitboxes, overlaps, ray casts and projectiles.
 pub mod collision {
     pub use quadrille_physics::{
-        Collider, CollisionLayers, Hit, OverlapEnded, OverlapStarted, Overlaps, Projectile, ProjectileHit,
+        Collider, CollisionLayers, Hit, OverlapEnded, OverlapStarted, Overlaps, Piercing, Projectile, ProjectileHit,
         Ray, Target,
     };
+}
+
+/// Path finding.
+pub mod ai {
+    pub use quadrille_ai::FlowField;
 }
 
 /// Sprites, animation, particles, tile art, the camera, and drawing in a window.

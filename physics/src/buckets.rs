@@ -9,14 +9,7 @@ pub(crate) fn sort_into<T: Copy>(
     starts: &mut Vec<u32>,
     sorted: &mut Vec<T>,
 ) {
-    starts.clear();
-    starts.resize(buckets + 2, 0);
-    keys.iter().for_each(|key| starts[*key as usize + 2] += 1);
-    let mut sum = 0;
-    for start in starts.iter_mut() {
-        sum += *start;
-        *start = sum;
-    }
+    count_into_starts(keys.iter().copied(), buckets, starts);
     // Fetching items from all over memory is quicker than storing them there, so only their numbers are dealt out.
     let len = keys.len();
     keys.resize(2 * len, 0);
@@ -28,6 +21,20 @@ pub(crate) fn sort_into<T: Copy>(
     }
     sorted.clear();
     sorted.extend(order.iter().map(|item| items[*item as usize]));
+}
+
+/// Leaves the start of bucket `b` at `starts[b + 1]`. Dealing the items out counts each of those up to its bucket's
+/// end, which is the start of the next.
+#[inline]
+pub(crate) fn count_into_starts(keys: impl Iterator<Item = u32>, buckets: usize, starts: &mut Vec<u32>) {
+    starts.clear();
+    starts.resize(buckets + 2, 0);
+    keys.for_each(|key| starts[key as usize + 2] += 1);
+    let mut sum = 0;
+    for start in starts {
+        sum += *start;
+        *start = sum;
+    }
 }
 
 /// Working memory, which is no part of the simulation: a clone starts without it.

@@ -58,7 +58,8 @@ impl Plugin for Mover {
         })
         .named("move_bodies")
         .in_stage(Stage::Physics);
-        crate::queries::overlaps::install(game);
+        game.register::<crate::Crowd>();
+        crate::queries::install(game);
         crate::save::register(game);
         crate::mistakes::install(game);
     }

@@ -62,6 +62,7 @@ impl Bounds {
     }
 
     /// The center.
+    #[inline]
     pub fn center(self) -> Position {
         Position::from_units((self.min + self.max) >> 1)
     }

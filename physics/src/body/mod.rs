@@ -236,6 +236,7 @@ impl Body {
     }
 
     /// The center of its box.
+    #[inline]
     pub fn center(&self) -> Position {
         self.bounds().center()
     }
@@ -378,6 +379,7 @@ impl Body {
     }
 
     /// Whether that floor is one that it can [drop through](Self::drop_through).
+    #[inline]
     pub fn on_one_way(&self) -> bool {
         self.has(flag::ON_ONE_WAY)
     }

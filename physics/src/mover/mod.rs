@@ -37,7 +37,8 @@ use crate::{
     Body, InstructionSet, Parent, Surfaces, TileMap,
     body::{flag, parent::Children},
     controllers::drive_controllers,
-    queries::rays::with_projectiles_as_ghosts,
+    crowd::Crowds,
+    queries::projectiles::with_projectiles_as_ghosts,
 };
 
 /// The event of a body getting caught in something solid. It is not sent again until the body has been free.
@@ -73,6 +74,7 @@ pub struct Mover {
     pushing: Pushing,
     rafts: Rafts,
     children: Children,
+    crowds: Crowds,
     crushed: Vec<Crushed>,
 }
 
@@ -92,7 +94,7 @@ impl Mover {
             pushing: Pushing::default(),
             rafts: Rafts::default(),
             children: Children::default(),
-            crushed: Vec::new(),
+            crowds: Crowds::default(), crushed: Vec::new(),
         }
     }
 
@@ -103,7 +105,8 @@ impl Mover {
         drive_controllers(world, map, Surfaces::NONE, rate, self.instruction_set);
     }
 
-    /// Moves every [`Body`] for one tick, and returns those that this crushed.
+    /// Moves every [`Body`] for one tick, pushes each [`Crowd`](crate::Crowd) member apart, and returns those that
+    /// the move crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
         self.step_over(world, map, Surfaces::NONE, rate)
     }
@@ -119,6 +122,7 @@ impl Mover {
         let any_crushed =
             with_projectiles_as_ghosts(world, |world| self.move_in_order(world, map, surfaces, rate));
         self.children.follow(world);
+        self.crowds.push_apart(world, rate, self.instruction_set);
         self.crushed.clear();
         if any_crushed {
             let bodies = world.query_mut::<(Entity, &Body)>().without::<&Parent>().into_iter();

@@ -111,6 +111,12 @@ impl Tile {
         self.shape
     }
 
+    /// Its tag.
+    #[inline]
+    pub fn tag(self) -> Option<Name> {
+        self.tag
+    }
+
     /// Whether it has this tag.
     #[inline(always)]
     pub fn is(self, tag: &str) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     index::Index,
-    pairs::{Pair, order},
+    candidates::Pair, pairs::Pairs,
 };
 use crate::buckets::Scratch;
 
@@ -39,16 +39,16 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn update(&mut self, index: &Index, pairs: &[Pair]) {
+    pub(super) fn update(&mut self, index: &Index, pairs: &Pairs) {
         let Self { current, started, ended, previous: Scratch(previous) } = self;
         std::mem::swap(current, previous);
         current.clear();
         if index.groups.iter().any(|group| group.role.sends_events) {
-            for Pair { entities, groups } in pairs {
-                let roles = groups.map(|group| index.groups[group as usize].role);
+            for members in pairs.all().iter().map(|pair| pairs.members(*pair)) {
+                let roles = members.map(|member| index.groups[member.group as usize].role);
                 for (own, other) in [(0, 1), (1, 0)] {
                     if roles[own].sends_events && roles[own].mask.intersects(roles[other].layers) {
-                        current.push([entities[own], entities[other]]);
+                        current.push([members[own].entity, members[other].entity]);
                     }
                 }
             }
@@ -59,6 +59,10 @@ impl Changes {
         ended.clear();
         ended.extend(missing(previous, current).map(|[entity, other]| OverlapEnded { entity, other }));
     }
+}
+
+fn order([first, second]: [Entity; 2]) -> Pair {
+    Pair::new(first.id(), second.id())
 }
 
 /// Those of one sorted list that another lacks. Whole handles are compared, as an id may have been reused.

@@ -84,6 +84,9 @@ pub(super) struct Role {
     pub(super) mask: CollisionLayers,
     pub(super) pushed_by: CollisionLayers,
     pub(super) sends_events: bool,
+    /// Left out while false, as checksums had no such field.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) round: bool,
 }
 
 impl Role {
@@ -101,6 +104,7 @@ impl Collider {
             mask: CollisionLayers::NONE,
             pushed_by: CollisionLayers::NONE,
             sends_events: false,
+            round: false,
         };
         Self { role, push: 0.0 }
     }
@@ -111,13 +115,20 @@ impl Collider {
         Self { role: Role { mask, ..self.role }, ..self }
     }
 
+    /// A circle in the middle of the body's box, as wide as its shorter side. Tiles and solids still meet the box.
+    #[must_use]
+    pub fn round(self) -> Self {
+        Self { role: Role { round: true, ..self.role }, ..self }
+    }
+
     /// Sending [`OverlapStarted`](crate::OverlapStarted) and [`OverlapEnded`](crate::OverlapEnded) for what it meets.
     #[must_use]
     pub fn with_events(self) -> Self {
         Self { role: Role { sends_events: true, ..self.role }, ..self }
     }
 
-    /// Pairing with whatever it overlaps on these layers, and eased away from it, as in a crowd.
+    /// Pairing with whatever it overlaps on these layers, and eased away from it. For thousands that pack tightly,
+    /// [`Crowd`](crate::Crowd) is several times as fast.
     ///
     /// The push is added to its bump, so walls still stop it. It grows with the depth of the overlap up to
     /// `acceleration`, in cells a second squared, however many press on it. One that is not finite gives none.
@@ -125,6 +136,11 @@ impl Collider {
     pub fn pushed_by(self, layers: CollisionLayers, acceleration: f32) -> Self {
         let push = if acceleration.is_finite() { acceleration } else { 0.0 };
         Self { role: Role { pushed_by: layers, ..self.role }, push }
+    }
+
+    /// Whether it is [`round`](Self::round).
+    pub fn is_round(&self) -> bool {
+        self.role.round
     }
 
     /// The layers that it is on.

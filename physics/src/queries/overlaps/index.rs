@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::{I64Vec2, IVec2};
 use hecs::{Entity, World};
 
-use super::{Collider, collider::Role};
+use super::{Collider, Outline, collider::Role};
 use crate::buckets::{Scratch, sort_into};
 use crate::{Body, Bounds, body::position::BITS};
 
@@ -63,15 +63,44 @@ struct Staging {
     /// Each entry's group, and then its bucket.
     keys: Vec<u32>,
     /// Each role's group for each class of width, height and speed.
-    roles: Vec<(Role, [u32; CLASSES * CLASSES * CLASSES])>,
+    roles: Vec<RoleGroups>,
 }
 
+type RoleGroups = (Role, [u32; CLASSES * CLASSES * CLASSES]);
+
+/// Colliders of this role and size, at an ordinary speed, go in this group.
+struct Alike {
+    role: Role,
+    size: I64Vec2,
+    key: u32,
+}
+
+/// Finds or makes the group for a collider, and grows it to hold that size.
+#[inline]
+fn group_for(groups: &mut Vec<Group>, roles: &mut Vec<RoleGroups>, role: Role, size: I64Vec2, distance: i64) -> u32 {
+    // The latest role is the likeliest.
+    let known = roles.iter().rposition(|(known, _)| *known == role).unwrap_or_else(|| {
+        roles.push((role, [NO_GROUP; _]));
+        roles.len() - 1
+    });
+    let key = &mut roles[known].1[kind_of(size, distance)];
+    if *key == NO_GROUP {
+        *key = groups.len() as u32;
+        groups.push(Group::new(role));
+    }
+    let group = &mut groups[*key as usize];
+    group.size = group.size.max(size);
+    *key
+}
+
+/// Half the number of bits in its eighths of a cell, which is its logarithm to base four.
 #[inline]
 fn class_of(units: i64) -> usize {
     let eighths = (units.max(1) - 1) as u64 >> (BITS - 3);
     ((u64::BITS - eighths.leading_zeros()).div_ceil(2) as usize).min(CLASSES - 1)
 }
 
+/// A number for each combination of classes that is worth a group.
 #[inline]
 fn kind_of(size: I64Vec2, distance: i64) -> usize {
     let longest = class_of(size.max_element());
@@ -84,8 +113,17 @@ fn kind_of(size: I64Vec2, distance: i64) -> usize {
 
 impl Group {
     fn new(role: Role) -> Self {
-        let (size, moved) = (I64Vec2::ONE, 0);
-        Self { role, size, moved, len: 0, first_bucket: 0, row_shift: 0, unit_turn: 0 }
+        Self { role, size: I64Vec2::ONE, moved: 0, len: 0, first_bucket: 0, row_shift: 0, unit_turn: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn is_round(&self) -> bool {
+        self.role.round
+    }
+
+    #[inline]
+    pub(super) fn outline(&self, entry: &Entry) -> Outline {
+        Outline { bounds: entry.bounds, round: self.role.round }
     }
 
     fn buckets(&self) -> u32 {
@@ -105,6 +143,7 @@ impl Group {
         y >> self.row_shift
     }
 
+    /// The top half of a turn, times the number of buckets, is the bucket that it points at.
     #[inline]
     fn bucket(&self, x: i64, row: i64) -> usize {
         let turn = (x as u64).wrapping_mul(self.unit_turn).wrapping_add((row as u64).wrapping_mul(ROW_TURN));
@@ -140,42 +179,30 @@ impl Index {
 
     fn gather(&mut self, world: &mut World) {
         let Staging { entries, keys, roles } = &mut self.staging.0;
-        let groups = &mut self.groups;
         entries.clear();
         keys.clear();
         roles.clear();
-        groups.clear();
-        let mut latest = 0;
+        self.groups.clear();
         // Neighbors in a query are mostly alike, and then share a group with no need to look it up.
-        let mut last: Option<(Role, I64Vec2, u32)> = None;
+        let mut alike: Option<Alike> = None;
         for (entity, body, collider) in world.query_mut::<(Entity, &Body, &Collider)>() {
-            let (role, bounds, moved) = (collider.role, body.bounds(), body.moved_units());
-            let (size, distance) = (bounds.max - bounds.min, moved.abs().max_element());
-            let key = match last {
-                Some((like, as_large, key))
-                    if like == role && as_large == size && distance <= ORDINARY_MOVE =>
-                {
+            let role = collider.role;
+            let Outline { bounds, .. } = Outline::within(body.bounds(), role.round);
+            let size = bounds.max - bounds.min;
+            let moved = body.moved_units();
+            let distance = moved.abs().max_element();
+            let is_ordinary = distance <= ORDINARY_MOVE;
+            let key = match &alike {
+                Some(alike) if alike.role == role && alike.size == size && is_ordinary => alike.key,
+                _ => {
+                    let key = group_for(&mut self.groups, roles, role, size, distance);
+                    alike = is_ordinary.then_some(Alike { role, size, key });
                     key
                 }
-                _ => {
-                    if roles.get(latest).is_none_or(|(known, _)| *known != role) {
-                        latest = roles.iter().position(|(known, _)| *known == role).unwrap_or_else(|| {
-                            roles.push((role, [NO_GROUP; _]));
-                            roles.len() - 1
-                        });
-                    }
-                    let key = &mut roles[latest].1[kind_of(size, distance)];
-                    if *key == NO_GROUP {
-                        *key = groups.len() as u32;
-                        groups.push(Group::new(role));
-                    }
-                    groups[*key as usize].size = groups[*key as usize].size.max(size);
-                    last = (distance <= ORDINARY_MOVE).then_some((role, size, *key));
-                    *key
-                }
             };
-            let group = &mut groups[key as usize];
-            (group.len, group.moved) = (group.len + 1, group.moved.max(distance));
+            let group = &mut self.groups[key as usize];
+            group.len += 1;
+            group.moved = group.moved.max(distance);
             keys.push(key);
             entries.push(Entry { bounds, entity, moved: moved.as_ivec2() });
         }
@@ -199,8 +226,10 @@ impl Index {
     /// The entries that may have their corner in a stretch of a row, and the rest of them if it crosses the ring's seam.
     #[inline]
     pub(super) fn stretch(&self, group: &Group, row: i64, left: i64, right: i64) -> [Range<usize>; 2] {
-        let (from, to) = (group.bucket(left, row), group.bucket(right, row));
-        let (start, end) = (self.starts[from] as usize, self.starts[to + 1] as usize);
+        let from = group.bucket(left, row);
+let to = group.bucket(right, row);
+        let start = self.starts[from] as usize;
+let end = self.starts[to + 1] as usize;
         if from <= to {
             return [start..end, 0..0];
         }

@@ -1,11 +1,13 @@
 //! Entity against entity.
 
+mod candidates;
 mod changes;
 mod collider;
 mod index;
 mod mistakes;
+mod outline;
 mod pairs;
-mod queries;
+mod places;
 mod save;
 mod separation;
 
@@ -13,19 +15,17 @@ use std::fmt;
 
 pub use changes::{OverlapEnded, OverlapStarted};
 pub use collider::{Collider, CollisionLayers};
-use glam::Vec2;
 use hecs::{Entity, Query, World};
-use quadrille_ecs::{Game, Rng, Stage, Tick};
+use quadrille_ecs::Rng;
 use serde::{Serialize, Serializer};
 
-pub(crate) use self::index::{Entry, Index};
-use self::{changes::Changes, pairs::Pairs};
+pub(crate) use self::{index::{Entry, Index}, outline::Outline};
+use self::{changes::Changes, pairs::Pairs, separation::Pushed};
 use crate::buckets::Scratch;
-use crate::{Projectile, ProjectileHit, queries::rays};
 
 /// The resource that knows where each [`Collider`] is and which of them overlap.
 ///
-/// A game updates it in every tick just after bodies move, so read it in [`Stage::Late`]. Until the next update it
+/// A game updates it in every tick just after bodies move, so read it in [`Stage::Late`](quadrille_ecs::Stage::Late). Until the next update it
 /// describes that moment: it lists entities that have since been destroyed, and not those since spawned. Every
 /// list is in the order of entity ids.
 ///
@@ -54,7 +54,7 @@ pub struct Overlaps {
     pairs: Pairs,
     changes: Changes,
     /// By entity id.
-    pushes: Scratch<Vec<Vec2>>,
+    pushed: Scratch<Vec<Pushed>>,
 }
 
 impl Overlaps {
@@ -66,12 +66,12 @@ impl Overlaps {
 
     pub(crate) fn pair_up(&mut self) {
         self.pairs.find(&self.index);
-        self.changes.update(&self.index, &self.pairs.sorted);
+        self.changes.update(&self.index, &self.pairs);
     }
 
     /// Each pair once, the lower id first.
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = [Entity; 2]> {
-        self.pairs.sorted.iter().map(|pair| pair.entities)
+        self.pairs.all().iter().map(|pair| self.pairs.entities(*pair))
     }
 
     /// The [pairs](Self::pairs) that have one entity on the `first` layers and the other on the `second`, each once
@@ -84,9 +84,10 @@ impl Overlaps {
         if cfg!(debug_assertions) {
             self.check_that_they_can_pair(first, second);
         }
-        self.pairs.sorted.iter().filter_map(move |pair| {
-            let [a, b] = pair.entities;
-            let [on_a, on_b] = pair.groups.map(|group| self.index.groups[group as usize].role.layers);
+        self.pairs.all().iter().filter_map(move |pair| {
+            let members = self.pairs.members(*pair);
+            let [a, b] = members.map(|member| member.entity);
+            let [on_a, on_b] = members.map(|member| self.index.groups[member.group as usize].role.layers);
             let forward = (on_a.intersects(first) && on_b.intersects(second)).then_some([a, b]);
             forward.or((on_b.intersects(first) && on_a.intersects(second)).then_some([b, a]))
         })
@@ -130,8 +131,8 @@ impl Overlaps {
         &self.changes.ended
     }
 
-    fn heap_bytes(&self) -> usize {
-        self.index.heap_bytes() + size_of_val(&self.pairs.sorted[..]) + size_of_val(&self.changes.current[..])
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.index.heap_bytes() + self.pairs.heap_bytes() + size_of_val(&self.changes.current[..])
     }
 
     /// A sum of a hash of each collider, which is the same however the index lays them out.
@@ -141,6 +142,7 @@ impl Overlaps {
         for group in &self.index.groups {
             let role = group.role;
             let role = [role.layers.0, role.mask.0, role.pushed_by.0].map(i64::from).into_iter().fold(0, mix);
+            let role = if group.role.round { mix(role, 1) } else { role };
             for entry in self.index.entries_of(group) {
                 let vectors = [entry.bounds.min, entry.bounds.max, entry.moved.as_i64vec2()];
                 let words = vectors.into_iter().flat_map(|vector| vector.to_array());
@@ -163,25 +165,8 @@ impl Serialize for Overlaps {
 
 impl fmt::Debug for Overlaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (colliders, pairs) = (self.index.entries.len(), self.pairs.sorted.len());
+        let colliders = self.index.entries.len();
+let pairs = self.pairs.all().len();
         write!(f, "Overlaps {{ {colliders} colliders: {:016x}, {pairs} pairs }}", self.digest())
     }
-}
-
-/// Call after the mover's system is added.
-pub(crate) fn install(game: &mut Game) {
-    game.insert_resource(Overlaps::default()).register_large(Overlaps::heap_bytes);
-    game.register::<Collider>().register::<OverlapStarted>().register::<OverlapEnded>();
-    game.register::<Projectile>().register::<ProjectileHit>();
-    game.on_fixed(find_overlaps).in_stage(Stage::Physics);
-    game.on_fixed(rays::destroy_spent).in_stage(Stage::Last);
-}
-
-fn find_overlaps(tick: &mut Tick) {
-    let rate = tick.rate();
-    let mut overlaps = tick.resources.get_mut::<Overlaps>();
-    overlaps.update_with_projectiles(&mut tick.world, &tick.resources.get(), |hit| tick.events.send(hit));
-    overlaps.separate(&mut tick.world, rate);
-    overlaps.ended().iter().for_each(|event| tick.events.send(*event));
-    overlaps.started().iter().for_each(|event| tick.events.send(*event));
 }

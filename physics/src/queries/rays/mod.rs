@@ -1,24 +1,23 @@
-//! Rays, sweeps and projectiles.
+//! Ray casts and box sweeps.
 
 mod entities;
 mod path;
-mod projectile;
+mod round;
 mod tiles;
 
 use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
-pub use projectile::{Projectile, ProjectileHit};
-pub(crate) use projectile::{destroy_spent, with_projectiles_as_ghosts};
+pub(super) use entities::{Met, Targets};
 use serde::{Deserialize, Serialize};
 
 use self::{
-    entities::{Targets, first_entity},
+    entities::first_entity,
     path::{Contact, Face, Path},
     tiles::first_tile,
 };
-use crate::{Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::position::vector_to_units};
+use crate::{queries::overlaps::Outline, Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::position::vector_to_units};
 
-/// The straight way of a point or a box, to ask what it hits first.
+/// A ray cast or a box sweep: it asks what a point or a box would hit first, going in a straight line.
 ///
 /// Touching is not hitting: it can start on a surface, slide along it or end on it. One that starts inside something
 /// hits that at once.
@@ -37,9 +36,11 @@ use crate::{Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::po
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Ray {
-    start: Bounds,
+    pub(super) start: Bounds,
     delta: I64Vec2,
-    platforms: bool,
+    pub(super) platforms: bool,
+    /// Colliders meet the circle in `start`.
+    pub(super) round: bool,
     ignored: Option<Entity>,
 }
 
@@ -53,7 +54,7 @@ pub enum Target {
     Entity(Entity),
 }
 
-/// Where a [`Ray`] or a [`Projectile`] was stopped.
+/// Where a [`Ray`] or a [`Projectile`](crate::Projectile) was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
@@ -80,8 +81,8 @@ impl Ray {
         Self::new(start, vector_to_units(cells))
     }
 
-    fn new(start: Bounds, delta: I64Vec2) -> Self {
-        Self { start, delta, platforms: true, ignored: None }
+    pub(super) fn new(start: Bounds, delta: I64Vec2) -> Self {
+        Self { start, delta, platforms: true, round: false, ignored: None }
     }
 
     /// Passing through one-way platforms and the tops of ladders, which otherwise stop it from above.
@@ -113,32 +114,68 @@ impl Ray {
         Targets { layers, except: [self.ignored, None], in_motion: false }
     }
 
+    /// Its way as colliders meet it.
     #[inline]
-    fn cast(self, map: Option<&TileMap>, entities: Option<(&Overlaps, Targets)>) -> Option<Hit> {
+    fn path_among_colliders(self) -> Path {
+        let mut path = Path::new(Outline::within(self.start, self.round).bounds, self.delta);
+        path.round = self.round;
+        path
+    }
+
+    #[inline]
+    pub(super) fn cast(self, map: Option<&TileMap>, entities: Option<(&Overlaps, Targets)>) -> Option<Hit> {
         let path = Path::new(self.start, self.delta);
         let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
-        let entity = entities.and_then(|(overlaps, targets)| first_entity(&overlaps.index, &path, targets));
-        match (tile, entity) {
-            (_, Some((contact, entity)))
-                if tile.is_none_or(|(tile, _)| contact.share.compare(tile.share).is_lt()) =>
-            {
-                Some(self.describe(&path, &contact, Target::Entity(entity)))
+        if let Some((overlaps, targets)) = entities {
+            let path = self.path_among_colliders();
+            let met = first_entity(&overlaps.index, &path, targets).filter(|met| comes_before(met, tile));
+            if let Some(met) = met {
+                return Some(self.describe(&path, &met.contact, Target::Entity(met.entity)));
             }
-            (Some((contact, cell)), _) => Some(self.describe(&path, &contact, Target::Tile(cell.as_ivec2()))),
-            _ => None,
         }
+        tile.map(|(contact, cell)| self.describe(&path, &contact, Target::Tile(cell.as_ivec2())))
+    }
+
+    /// Every hit on its way, in order, up to the first tile. A collider may come twice. `found` is working memory.
+    pub(super) fn cast_through(
+        self,
+        map: &TileMap,
+        overlaps: &Overlaps,
+        targets: Targets,
+        found: &mut Vec<Met>,
+    ) -> impl Iterator<Item = Hit> {
+        let path = Path::new(self.start, self.delta);
+        let tile = first_tile(map, &path, self.platforms);
+        let among_colliders = self.path_among_colliders();
+        found.clear();
+        entities::search(&overlaps.index, &among_colliders, targets, |met| {
+            found.extend(comes_before(&met, tile).then_some(met));
+            tile.map(|(contact, _)| contact.share)
+        });
+        found.sort_unstable_by(Met::compare);
+        let on_entities = found.iter().map(move |met| self.describe(&among_colliders, &met.contact, Target::Entity(met.entity)));
+        on_entities.chain(tile.map(|(contact, cell)| self.describe(&path, &contact, Target::Tile(cell.as_ivec2()))))
     }
 
     fn describe(self, path: &Path, contact: &Contact, target: Target) -> Hit {
         let (moved, point) = path.arrival(contact);
-        let (from, bounds) = (self.start.center(), self.start.offset(moved));
-        let (mut point, mut to) = (Position::from_units(point), bounds.center());
-        if self.start.min == self.start.max {
-            point = if contact.face == Face::Inside { from } else { point };
-            to = point;
-        }
-        Hit { target, point, normal: contact.normal(), distance: (to - from).length(), bounds }
+        let (point, normal) = match contact.face {
+            Face::Curve => round::touch(path, contact),
+            _ => (point, contact.normal()),
+        };
+        let from = self.start.center();
+        let bounds = self.start.offset(moved);
+        let is_point = self.start.min == self.start.max;
+        let point = if is_point && contact.face == Face::Inside { from } else { Position::from_units(point) };
+        let to = if is_point { point } else { bounds.center() };
+        Hit { target, point, normal, distance: (to - from).length(), bounds }
     }
+}
+
+/// A tile wins a tie.
+#[inline]
+fn comes_before(met: &Met, tile: Option<(Contact, I64Vec2)>) -> bool {
+    tile.is_none_or(|(tile, _)| met.contact.share.compare(tile.share).is_lt())
 }
 
 impl TileMap {

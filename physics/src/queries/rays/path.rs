@@ -33,6 +33,8 @@ pub(super) struct Obstacle {
     pub(super) hull: Bounds,
     /// A slope's heights at its left and right, in half cells.
     slant: Option<[i64; 2]>,
+    /// The circle in the hull.
+    pub(super) round: bool,
     /// How far it moves meanwhile.
     pub(super) moved: I64Vec2,
 }
@@ -40,7 +42,12 @@ pub(super) struct Obstacle {
 impl Obstacle {
     #[inline]
     pub(super) fn block(hull: Bounds) -> Self {
-        Self { hull, slant: None, moved: I64Vec2::ZERO }
+        Self::collider(hull, false, I64Vec2::ZERO)
+    }
+
+    #[inline]
+    pub(super) fn collider(hull: Bounds, round: bool, moved: I64Vec2) -> Self {
+        Self { hull, slant: None, round, moved }
     }
 
     pub(super) fn slope(mut cell: Bounds, slope: Slope) -> Self {
@@ -64,6 +71,8 @@ pub(super) enum Face {
     Top,
     Bottom,
     Slant,
+    /// Either of the two is round.
+    Curve,
 }
 
 #[derive(Clone, Copy)]
@@ -72,10 +81,14 @@ pub(super) struct Contact {
     pub(super) face: Face,
     /// It reached two faces at once.
     at_corner: bool,
-    obstacle: Obstacle,
+    pub(super) obstacle: Obstacle,
 }
 
 impl Contact {
+    pub(super) fn on_curve(self, share: Share) -> Self {
+        Self { share, face: Face::Curve, at_corner: false, ..self }
+    }
+
     /// A face goes before a corner, or the seam between two cells of a flat wall could give a sideways normal.
     pub(super) fn compare(&self, other: &Self) -> Ordering {
         let rank = |contact: &Self| (contact.face != Face::Inside, contact.at_corner);
@@ -98,6 +111,8 @@ impl Contact {
 pub(super) struct Path {
     pub(super) start: Bounds,
     pub(super) delta: I64Vec2,
+    /// What moves is the circle in `start`.
+    pub(super) round: bool,
     is_point: bool,
 }
 
@@ -110,12 +125,12 @@ impl Path {
         for axis in 0..2 {
             if start.min[axis] == start.max[axis] {
                 let forward = if delta[axis] == 0 { axis == 0 } else { delta[axis] > 0 };
-                (start.min[axis], start.max[axis]) =
-                    (start.min[axis] - i64::from(!forward), start.max[axis] + i64::from(forward));
+                start.min[axis] -= i64::from(!forward);
+start.max[axis] += i64::from(forward);
                 delta[axis] -= delta[axis].signum();
             }
         }
-        Self { start, delta, is_point }
+        Self { start, delta, round: false, is_point }
     }
 
     /// The box round all of it.
@@ -132,7 +147,9 @@ impl Path {
     /// The last moment before they overlap, if they ever do.
     #[inline]
     pub(super) fn contact(&self, obstacle: Obstacle) -> Option<Contact> {
-        let (own, hull, delta) = (self.start, obstacle.hull, self.delta - obstacle.moved);
+        let own = self.start;
+let hull = obstacle.hull;
+let delta = self.delta - obstacle.moved;
         let slant = obstacle.slant.map_or((1, 0), |heights @ [left, right]| {
             (obstacle.depth(heights, self.toe(own, heights)), (right - left) * delta.x + 2 * delta.y)
         });
@@ -171,8 +188,10 @@ impl Path {
     pub(super) fn arrival(&self, contact: &Contact) -> (I64Vec2, I64Vec2) {
         let Contact { share, face, obstacle, .. } = *contact;
         let mut moved = share.of(self.delta);
-        let (own, hull) = (self.start.offset(moved), obstacle.hull.offset(share.of(obstacle.moved)));
-        let (mut low, mut high) = (own.min.max(hull.min), own.max.min(hull.max));
+        let own = self.start.offset(moved);
+let hull = obstacle.hull.offset(share.of(obstacle.moved));
+        let mut low = own.min.max(hull.min);
+let mut high = own.max.min(hull.max);
         if let Some(heights @ [left, right]) = obstacle.slant.filter(|_| face != Face::Inside) {
             // Only the peak reaches the top of the hull, and only some of each side is there.
             if face == Face::Top {
@@ -183,7 +202,8 @@ impl Path {
             } else if face == Face::Slant {
                 let mut toe = self.toe(own, heights);
                 let sunk = (obstacle.depth(heights, toe) + 1) >> 1;
-                (toe.y, moved.y) = (toe.y - sunk, moved.y - sunk.max(0));
+                toe.y -= sunk;
+moved.y -= sunk.max(0);
                 return (moved, toe);
             }
         }
@@ -194,7 +214,7 @@ impl Path {
             Face::Right => point.x = hull.max.x,
             Face::Top => point.y = hull.min.y,
             Face::Bottom => point.y = hull.max.y,
-            Face::Slant | Face::Inside => {}
+            Face::Slant | Face::Inside | Face::Curve => {}
         }
         (moved, point)
     }

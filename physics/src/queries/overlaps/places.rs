@@ -4,16 +4,16 @@ use glam::I64Vec2;
 use hecs::Entity;
 use smallvec::SmallVec;
 
-use super::{CollisionLayers, Overlaps};
+use super::{CollisionLayers, Outline, Overlaps, outline::squared};
 use crate::{Bounds, Position, body::position::to_units};
 
 impl Overlaps {
     /// The colliders on these layers that overlap a box, by id.
     pub fn in_box(&self, area: Bounds, layers: CollisionLayers) -> impl Iterator<Item = Entity> + use<> {
-        self.collect(area, layers, |_| true)
+        self.collect(area, layers, |outline| outline.overlaps(Outline { bounds: area, round: false }))
     }
 
-    /// The colliders on these layers whose box comes within `radius` cells of a point, by id. With a radius of 0
+    /// The colliders on these layers that come within `radius` cells of a point, by id. With a radius of 0
     /// they are those that [contain](Bounds::contains) it; with a negative one or NaN there are none.
     pub fn in_circle(
         &self,
@@ -21,12 +21,13 @@ impl Overlaps {
         radius: f32,
         layers: CollisionLayers,
     ) -> impl Iterator<Item = Entity> + use<> {
-        let (center, reach) = (center.units(), to_units(radius.max(0.0).into()));
+        let center = center.units();
+let reach = to_units(radius.max(0.0).into());
         let layers = if radius >= 0.0 { layers } else { CollisionLayers::NONE };
-        self.collect(square(center, reach), layers, |bounds| gap_squared(center, bounds) <= squared(reach))
+        self.collect(square(center, reach), layers, |outline| outline.is_within(reach, center))
     }
 
-    /// Of those [in a circle](Self::in_circle) that `accept` takes, the one whose box is closest to its center. The
+    /// Of those [in a circle](Self::in_circle) that `accept` takes, the one that is closest to its center. The
     /// lower id wins a tie. The radius may be infinite, and `accept` may be asked about one entity more than once.
     ///
     /// ```
@@ -48,35 +49,36 @@ impl Overlaps {
         // Opposite corners of the world are further apart than any length that converts to units.
         let limit = if radius == f32::INFINITY { 1 << 56 } else { to_units(radius.into()) };
         let center = center.units();
-        let mut best = (squared(limit), u32::MAX, None);
+        let mut best = Nearest { gap_squared: squared(limit), id: u32::MAX, entity: None };
         for group in self.index.groups_on(layers).filter(|_| radius >= 0.0) {
             let mut reach = group.size.max_element();
             loop {
                 let is_last = reach >= limit || group.search_cost(I64Vec2::splat(2 * reach)).is_none();
                 self.index.search(group, square(center, if is_last { limit } else { reach }), |entry| {
-                    let (gap, id) = (gap_squared(center, entry.bounds), entry.entity.id());
-                    if (gap, id) < (best.0, best.1) && accept(entry.entity) {
-                        best = (gap, id, Some(entry.entity));
+                    let gap_squared = group.outline(entry).gap_squared(center);
+let id = entry.entity.id();
+if (gap_squared, id) < (best.gap_squared, best.id) && accept(entry.entity) {
+best = Nearest { gap_squared, id, entity: Some(entry.entity) };
                     }
                 });
-                if is_last || best.0 <= squared(reach) {
+                if is_last || best.gap_squared <= squared(reach) {
                     break;
                 }
                 reach *= 2;
             }
         }
-        best.2
+        best.entity
     }
 
     fn collect(
         &self,
         area: Bounds,
         layers: CollisionLayers,
-        keep: impl Fn(Bounds) -> bool,
+        keep: impl Fn(Outline) -> bool,
     ) -> smallvec::IntoIter<[Entity; 32]> {
         let mut found = SmallVec::new();
         for group in self.index.groups_on(layers) {
-            self.index.search(group, area, |entry| found.extend(keep(entry.bounds).then_some(entry.entity)));
+            self.index.search(group, area, |entry| found.extend(keep(group.outline(entry)).then_some(entry.entity)));
         }
         found.sort_unstable_by_key(|entity: &Entity| entity.id());
         found.into_iter()
@@ -88,11 +90,8 @@ fn square(center: I64Vec2, reach: i64) -> Bounds {
     Bounds { min: center - (reach + 1), max: center + (reach + 1) }
 }
 
-fn squared(length: i64) -> i128 {
-    i128::from(length) * i128::from(length)
-}
-
-fn gap_squared(point: I64Vec2, bounds: Bounds) -> i128 {
-    let gap = point - point.clamp(bounds.min, bounds.max);
-    squared(gap.x) + squared(gap.y)
+struct Nearest {
+    gap_squared: i128,
+    id: u32,
+    entity: Option<Entity>,
 }

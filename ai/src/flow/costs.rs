@@ -1,0 +1,128 @@
+//! What it costs a body to be at each place of the map.
+
+use glam::{IVec2, Vec2, ivec2};
+use quadrille_ecs::Name;
+use quadrille_physics::{Position, Shape, Tile, TileMap};
+
+/// The cost of a place where the body does not fit.
+pub(super) const WALL: u8 = 0;
+
+/// A *place* is a block of cells as large as the body, named by its top left cell. Places are numbered row by row, with
+/// a border of walls, so that every place in the map has eight neighbors.
+#[derive(Clone)]
+pub(super) struct Costs {
+    span: IVec2,
+    by_tag: Vec<(Name, u8)>,
+    size: IVec2,
+    by_place: Vec<u8>,
+    /// Of the map, when the reading began, and for as long as every row was read from that same map.
+    tiles_hash: Option<u64>,
+    unread_row: i32,
+}
+
+impl Costs {
+    pub(super) fn new(span: IVec2) -> Self {
+        Self { span, by_tag: Vec::new(), size: IVec2::ZERO, by_place: Vec::new(), tiles_hash: None, unread_row: 0 }
+    }
+
+    pub(super) fn set(&mut self, tag: Name, cost: u8) {
+        self.by_tag.retain(|(other, _)| *other != tag);
+        self.by_tag.push((tag, cost));
+        // With no size, the next update starts afresh.
+        self.size = IVec2::ZERO;
+    }
+
+    /// Returns whether the size is new.
+    pub(super) fn resize(&mut self, size: IVec2) -> bool {
+        let is_new = self.size != size || self.by_place.is_empty();
+        if is_new {
+            self.size = size;
+            self.by_place = vec![WALL; self.stride() * (size.y as usize + 2)];
+            self.tiles_hash = None;
+        }
+        is_new
+    }
+
+    /// From one row of places to the next.
+    #[inline]
+    pub(super) fn stride(&self) -> usize {
+        self.size.x as usize + 2
+    }
+
+    pub(super) fn places(&self) -> usize {
+        self.by_place.len()
+    }
+
+    pub(super) fn by_place(&self) -> &[u8] {
+        &self.by_place
+    }
+
+    pub(super) fn highest(&self) -> u8 {
+        self.by_tag.iter().map(|(_, cost)| *cost).fold(1, u8::max)
+    }
+
+    /// The place of a body with this center, and how far that center is from the place's middle.
+    #[inline]
+    pub(super) fn locate(&self, center: Position) -> Option<(usize, Vec2)> {
+        let in_first_cell = if self.span == IVec2::ONE { center } else { center - (self.span - 1).as_vec2() / 2.0 };
+        let cell = in_first_cell.cell();
+        let is_inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
+        is_inside.then(|| (self.place_of(cell), in_first_cell.ratio() - 0.5))
+    }
+
+    #[inline]
+    fn place_of(&self, cell: IVec2) -> usize {
+        (cell.y as usize + 1) * self.stride() + cell.x as usize + 1
+    }
+
+    pub(super) fn is_stale(&self, map: &TileMap) -> bool {
+        self.tiles_hash != Some(map.tiles_hash())
+    }
+
+    pub(super) fn start_reading(&mut self, map: &TileMap) {
+        self.tiles_hash = Some(map.tiles_hash());
+        self.unread_row = 0;
+    }
+
+    /// Reads rows while the budget lasts, and returns whether that was all of them.
+    pub(super) fn read(&mut self, map: &TileMap, budget: &mut usize) -> bool {
+        // An edit that is undone before the reading ends would otherwise stay in the rows read meanwhile.
+        if self.is_stale(map) {
+            self.tiles_hash = None;
+        }
+        // Reading a cell takes about a quarter as long as spreading to one.
+        let row_cost = (self.size.x * self.span.element_product()) as usize / 4 + 1;
+        while self.unread_row < self.size.y && *budget > 0 {
+            for cell in (0..self.size.x).map(|x| ivec2(x, self.unread_row)) {
+                let place = self.place_of(cell);
+                self.by_place[place] = self.of_block(map, cell);
+            }
+            self.unread_row += 1;
+            *budget = budget.saturating_sub(row_cost);
+        }
+        self.unread_row == self.size.y
+    }
+
+    fn of_block(&self, map: &TileMap, corner: IVec2) -> u8 {
+        if (corner + self.span).cmpgt(self.size).any() {
+            return WALL;
+        }
+        let mut highest = 1;
+        for y in 0..self.span.y {
+            for x in 0..self.span.x {
+                match self.of_tile(map.get(corner + ivec2(x, y))) {
+                    WALL => return WALL,
+                    cost => highest = cost.max(highest),
+                }
+            }
+        }
+        highest
+    }
+
+    fn of_tile(&self, tile: Tile) -> u8 {
+        if matches!(tile.shape(), Shape::Solid | Shape::Slope(_)) {
+            return WALL;
+        }
+        self.by_tag.iter().find(|(tag, _)| tile.tag() == Some(*tag)).map_or(1, |(_, cost)| *cost)
+    }
+}

@@ -1,0 +1,152 @@
+//! Dijkstra's search outward from the goals, a part at a time.
+
+use glam::{Vec2, vec2};
+use quadrille_ecs::Rng;
+
+use super::costs::{Costs, WALL};
+
+/// The lengths of a step along an axis and of a diagonal one: 7/5 is within 1% of the square root of two.
+const STRAIGHT: u32 = 5;
+const DIAGONAL: u32 = 7;
+/// Clockwise from the right, so that the odd ones are diagonal and lie between their two neighbors in the list.
+const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+/// Forgetting a place's old way takes about this many times less than spreading to it.
+const CLEARED_PER_CELL: usize = 64;
+
+/// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Way(u32);
+
+impl Way {
+    pub(super) const NONE: Self = Self(u32::MAX << 8);
+    const GOAL: Self = Self(0);
+
+    #[inline]
+    fn distance(self) -> u32 {
+        self.0 >> 8
+    }
+
+    pub(super) fn cells(self) -> Option<f32> {
+        (self != Self::NONE).then(|| self.distance() as f32 / STRAIGHT as f32)
+    }
+
+    /// From the middle of its place to the point to head for; `None` at a goal, and where there is no way.
+    #[inline]
+    pub(super) fn next(self) -> Option<Vec2> {
+        let steps = self.0 as u8;
+        (steps != 0).then(|| AIMS[usize::from(steps)])
+    }
+}
+
+/// For each set of steps, one of them. Where two that lie side by side are as good, it is halfway between the two,
+/// which doubles the directions, so that a crowd does not file along eight lines.
+static AIMS: [Vec2; 256] = {
+    let mut aims = [Vec2::ZERO; 256];
+    let mut steps = 1_u8;
+    while steps != 0 {
+        let with_next = steps & steps.rotate_right(1);
+        let first = if with_next == 0 { steps } else { with_next }.trailing_zeros() as usize;
+        let second = if with_next == 0 { first } else { (first + 1) % 8 };
+        let [x, y] = [STEPS[first][0] + STEPS[second][0], STEPS[first][1] + STEPS[second][1]];
+        aims[steps as usize] = vec2(x as f32 / 2.0, y as f32 / 2.0);
+        steps = steps.wrapping_add(1);
+    }
+    aims
+};
+
+#[derive(Clone, Default)]
+pub(super) struct Spread {
+    goals: Vec<u32>,
+    ways: Vec<Way>,
+    /// How many of `ways`, which holds an older field, have been cleared.
+    cleared: usize,
+    /// The places to spread from, each in the queue of its distance. The queues form a ring longer than any step.
+    queues: Vec<Vec<u32>>,
+    queued: usize,
+    distance: u32,
+}
+
+impl Spread {
+    pub(super) fn goals(&self) -> &[u32] {
+        &self.goals
+    }
+
+    pub(super) fn goals_hash(&self) -> u64 {
+        self.goals.iter().fold(0, |hash, place| Rng::new(hash ^ u64::from(*place)).bits())
+    }
+
+    pub(super) fn start(&mut self, costs: &Costs, goals: impl Iterator<Item = u32>) {
+        self.goals.clear();
+        self.goals.extend(goals);
+        self.ways.resize(costs.places(), Way::NONE);
+        self.cleared = 0;
+        let ring = (DIAGONAL as usize * usize::from(costs.highest()) + 1).next_power_of_two();
+        // With room for a front as long as the map's edge, an open map never makes them grow.
+        let room = 32 * costs.stride() / ring;
+        self.queues.resize_with(ring, || Vec::with_capacity(room));
+        self.queues.iter_mut().for_each(Vec::clear);
+        self.queued = 0;
+        self.distance = 0;
+    }
+
+    pub(super) fn swap_into(&mut self, finished: &mut Vec<Way>) {
+        std::mem::swap(&mut self.ways, finished);
+    }
+
+    /// Returns whether the field is finished.
+    pub(super) fn advance(&mut self, costs: &Costs, mut budget: usize) -> bool {
+        if self.cleared < self.ways.len() {
+            let count = (self.ways.len() - self.cleared).min(budget.saturating_mul(CLEARED_PER_CELL));
+            self.ways[self.cleared..][..count].fill(Way::NONE);
+            self.cleared += count;
+            budget -= count / CLEARED_PER_CELL;
+            if self.cleared < self.ways.len() {
+                return false;
+            }
+            self.goals.iter().for_each(|goal| self.ways[*goal as usize] = Way::GOAL);
+            self.queues[0].extend(&self.goals);
+            self.queued = self.goals.len();
+        }
+        let offsets = STEPS.map(|[x, y]| isize::from(y) * costs.stride() as isize + isize::from(x));
+        while self.queued > 0 && budget > 0 {
+            let turn = self.distance as usize & (self.queues.len() - 1);
+            let Some(place) = self.queues[turn].pop() else {
+                self.distance += 1;
+                continue;
+            };
+            self.queued -= 1;
+            budget -= 1;
+            // One that was reached again by a shorter way is still in its old queue.
+            if self.ways[place as usize].distance() == self.distance {
+                self.spread_from(place as usize, costs.by_place(), offsets);
+            }
+        }
+        self.queued == 0
+    }
+
+    /// Offers each neighbor the step to this place. Walls take it too, so that a body pressed into one finds its way.
+    #[inline]
+    fn spread_from(&mut self, place: usize, costs: &[u8], offsets: [isize; 8]) {
+        let origins = offsets.map(|offset| place.wrapping_add_signed(-offset));
+        let is_open = origins.map(|origin| costs[origin] != WALL);
+        let cost = u32::from(costs[place].max(1));
+        for (step, origin) in origins.into_iter().enumerate() {
+            let is_diagonal = step % 2 == 1;
+            if is_diagonal && !(is_open[step - 1] && is_open[(step + 1) % 8]) {
+                continue;
+            }
+            let distance = self.distance + cost * if is_diagonal { DIAGONAL } else { STRAIGHT };
+            let way = &mut self.ways[origin];
+            if distance < way.distance() {
+                *way = Way(distance << 8 | 1 << step);
+                if is_open[step] {
+                    let turn = distance as usize & (self.queues.len() - 1);
+                    self.queues[turn].push(origin as u32);
+                    self.queued += 1;
+                }
+            } else {
+                way.0 |= u32::from(distance == way.distance() && *way != Way::NONE) << step;
+            }
+        }
+    }
+}
