@@ -98,8 +98,8 @@ pub mod physics {
 /// Hitboxes, overlaps, ray casts and projectiles.
 pub mod collision {
     pub use quadrille_physics::{
-        Collider, CollisionLayers, Hit, OverlapEnded, OverlapStarted, Overlaps, Piercing, Projectile, ProjectileHit,
-        Ray, Target,
+        Collider, CollisionLayers, Hit, OverlapEnded, OverlapStarted, Overlaps, Piercing, Projectile,
+        ProjectileHit, Ray, Target,
     };
 }
 

@@ -2,14 +2,10 @@
 
 use std::time::Instant;
 
-use quadrille::DrawList;
-use quadrille_demos::swarm::workload;
+use quadrille::{DrawList, Runner};
+use quadrille_demos::{horde, swarm};
 
-use crate::{
-    SEED, Scene,
-    compare::progress,
-    swarm::{Engine, STEADY},
-};
+use crate::{SEED, Scene, compare::progress, swarm::Engine, walkers};
 
 const BUDGET_SECONDS: f64 = 1.0 / 60.0;
 const TIMED_FRAMES: usize = 30;
@@ -17,19 +13,37 @@ const TIMED_FRAMES: usize = 30;
 const PRECISION: f64 = 1.06;
 const COUNTS: [f64; 2] = [1000.0, 16_000_000.0];
 
-/// The most swarm bodies for which nine frames in ten take under a 60th of a second, on one thread and with a tick
-/// in every frame.
-///
-/// With `sprites`, a frame also smooths, culls and orders one for each body; the graphics card's share is left out.
-pub fn capacity(sprites: bool) -> usize {
+/// The most entities of each kind for which nine frames in ten take under a 60th of a second, on one thread and with a
+/// tick in every frame. Each is measured when it is asked for.
+pub fn capacities() -> impl Iterator<Item = (usize, &'static str)> {
+    type Build = fn(usize) -> Runner;
+    let settled = crate::swarm::STEADY.start;
+    let kinds: [(&str, Build, usize); 4] = [
+        ("walkers", |count| Runner::new(walkers::game::game(count, 0, SEED)), walkers::STEADY.start),
+        (
+            "enemies of the horde, 5 seconds in",
+            |count| Runner::new(horde::workload::game(count, SEED)),
+            crate::horde::SPARSE.end,
+        ),
+        ("bare bodies of the swarm", |count| Runner::new(swarm::workload::game(count, SEED)), settled),
+        (
+            "of those with a sprite each, ready for the graphics card",
+            |count| Scene::new(count, 1).runner,
+            settled,
+        ),
+    ];
+    kinds.into_iter().map(|(what, build, warm_ticks)| (capacity(build, warm_ticks), what))
+}
+
+/// A frame also smooths, culls and orders the sprites, if there are any; the graphics card's share is left out.
+fn capacity(build: fn(usize) -> Runner, warm_ticks: usize) -> usize {
     #[cfg(feature = "parallel")]
     crate::threads::keep_to_this_one();
     largest_within_budget(|count| {
-        progress(&format!("trying {count} bodies"));
-        let runner =
-            if sprites { Scene::new(count, 1).runner } else { Engine::new(workload::game(count, SEED)).0 };
-        let (mut engine, mut list) = (Engine(runner), DrawList::default());
-        (0..STEADY.start).for_each(|_| engine.frame());
+        progress(&format!("trying {count}"));
+        let mut engine = Engine(build(count));
+        let mut list = DrawList::default();
+        (0..warm_ticks).for_each(|_| engine.frame());
         let frame = |_| {
             let start = Instant::now();
             engine.frame();

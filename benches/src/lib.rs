@@ -5,23 +5,27 @@ mod bench;
 mod capacity;
 mod churn;
 mod compare;
+mod horde;
 mod levels;
 mod outcome;
 mod pairs;
 mod report;
 mod snapshot;
 mod sprites;
+mod stretch;
 mod swarm;
 #[cfg(feature = "parallel")]
 mod threads;
+mod walkers;
 
 pub use bench::{Bench, Case, Filter, Workload};
-pub use capacity::capacity;
+pub use capacity::capacities;
 pub use compare::{Rounds, compare};
 pub use levels::{LevelsArgs, levels};
 pub use outcome::{Outcome, tables};
 pub use report::{chart, fill_page, parse_outcomes};
 pub use sprites::{Scene, compare_sprites};
+pub use walkers::game::game as walkers;
 
 /// Every workload is generated from this.
 const SEED: u64 = 7;
@@ -29,6 +33,9 @@ const SEED: u64 = 7;
 /// Every benchmark that needs no window, with the peers that this build has.
 pub fn benches() -> Vec<Bench> {
     vec![
+        walkers::bench(),
+        horde::sparse(),
+        horde::dense(),
         swarm::bench(),
         pairs::bench(),
         churn::bench(),

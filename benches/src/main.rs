@@ -8,7 +8,7 @@ use std::{
 
 use clap::Parser;
 use quadrille_benches::{
-    Filter, Outcome, Rounds, Workload, benches, capacity, chart, compare, compare_sprites, fill_page,
+    Filter, Outcome, Rounds, Workload, benches, capacities, chart, compare, compare_sprites, fill_page,
     parse_outcomes, tables,
 };
 
@@ -27,7 +27,7 @@ enum Command {
     },
     /// Times drawing in a window, beside `draw_texture_ex`
     Sprites {
-        /// How many sprites. The scene with two textures has a tenth as many
+        /// How many sprites
         #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1000..=200_000))]
         entities: u32,
         /// How many times each implementation takes its turn
@@ -93,10 +93,7 @@ fn run(command: Command) -> Result<(), Box<dyn std::error::Error>> {
         Command::Sprites { entities, rounds, json } => {
             print(&compare_sprites(entities as usize, rounds)?, json)?
         }
-        Command::Capacity => {
-            println!("{} bodies at 60 ticks a second", capacity(false));
-            println!("{} with a sprite each, ready for the graphics card", capacity(true));
-        }
+        Command::Capacity => capacities().for_each(|(count, what)| println!("{count} {what}")),
         Command::Levels(args) => println!("{}", quadrille_benches::levels(&args)?),
         Command::Report { results, page, texts } => {
             let outcomes = about(&results, parse_outcomes(&about(&results, fs::read_to_string(&results))?))?;

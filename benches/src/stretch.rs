@@ -23,13 +23,20 @@ pub(crate) struct Stretch<S> {
     ticks: usize,
 }
 
-pub(crate) fn contender<S: Simulation + 'static>(name: &'static str, timed: Range<usize>, build: fn(usize) -> S) -> Contender {
+pub(crate) fn contender<S: Simulation + 'static>(
+    name: &'static str,
+    timed: Range<usize>,
+    build: fn(usize) -> S,
+) -> Contender {
     Contender::new(name, move |count| Stretch::new(timed.clone(), move || build(count)))
 }
 
 /// The same with every thread.
 #[cfg(feature = "parallel")]
-pub(crate) fn parallel_contender<S: Simulation + 'static>(timed: Range<usize>, build: fn(usize) -> S) -> Contender {
+pub(crate) fn parallel_contender<S: Simulation + 'static>(
+    timed: Range<usize>,
+    build: fn(usize) -> S,
+) -> Contender {
     Contender::new("quadrille-parallel", move |count| {
         let timed = timed.clone();
         crate::threads::OnAllThreads::new(move || Stretch::new(timed, move || build(count)))
@@ -42,19 +49,15 @@ impl<S: Simulation> Stretch<S> {
         (0..timed.start).for_each(|_| simulation.tick());
         Self { simulation, build: Box::new(build), ticks: timed.start, timed }
     }
-
-    fn make_room_for(&mut self, ticks: usize) {
-        if self.ticks + ticks > self.timed.end {
-            self.simulation = (self.build)();
-            (0..self.timed.start).for_each(|_| self.simulation.tick());
-            self.ticks = self.timed.start;
-        }
-    }
 }
 
 impl<S: Simulation> Workload for Stretch<S> {
     fn prepare(&mut self) {
-        self.make_room_for(1);
+        if self.ticks >= self.timed.end {
+            self.simulation = (self.build)();
+            (0..self.timed.start).for_each(|_| self.simulation.tick());
+            self.ticks = self.timed.start;
+        }
     }
 
     fn step(&mut self) {

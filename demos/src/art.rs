@@ -7,10 +7,11 @@ pub(crate) const ASSETS: Embedded<'_> = Embedded::new(&[
     ("arena.ldtk", include_bytes!("../assets/arena.ldtk")),
     ("platformer.ldtk", include_bytes!("../assets/platformer.ldtk")),
     ("sprites.png", SPRITES),
-    ("tiles.png", include_bytes!("../assets/tiles.png")),
+    ("tiles.png", TILES),
 ]);
 
 const SPRITES: &[u8] = include_bytes!("../assets/sprites.png");
+pub(crate) const TILES: &[u8] = include_bytes!("../assets/tiles.png");
 const FRAME: UVec2 = UVec2::splat(16);
 
 /// Each row of the sheet: its clip's name, frames, and frames a second.

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand,
 use quadrille::{Replay, Storage};
 
 use crate::{
-    Failure, Pilot, arena, golden, lab, level_file, platformer,
+    Failure, Pilot, arena, golden, horde, lab, level_file, platformer,
     run::{host, play, replays},
     smoothing, swarm, versus, view,
 };
@@ -43,6 +43,8 @@ enum Demo {
     Platformer(platformer::Args),
     /// Hold out against waves of enemies, aiming with the mouse
     Arena(arena::Args),
+    /// Last three minutes against thousands of enemies, with live timings
+    Horde(horde::Args),
     /// Thousands of bodies that walk, jump and bump, with live timings
     Swarm(swarm::Args),
     /// Watch the loop at 30 Hz: cells, velocities, phases, destroy and dispose
@@ -72,6 +74,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
             })
         }
         Demo::Arena(args) => play("arena", options, move |options| arena::game(&args, options)),
+        Demo::Horde(args) => play("horde", options, move |options| horde::game(&args, options)),
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),

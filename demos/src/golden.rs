@@ -2,7 +2,7 @@
 
 use quadrille::{Bounce, math, prelude::*};
 
-use crate::{Failure, Options, arena, lab, platformer, smoothing, swarm, versus};
+use crate::{Failure, Options, arena, horde, lab, platformer, smoothing, swarm, versus};
 
 /// How long each run is.
 pub const TICKS: u64 = 600;
@@ -14,6 +14,7 @@ pub type Build = fn(&Options) -> Result<Game, Failure>;
 pub const RUNS: &[(&str, Build)] = &[
     ("arena", |options| arena::game(&Default::default(), options)),
     ("bullets", |_| bullets()),
+    ("horde --entities 300", |options| horde::game(&horde::Args { entities: 300 }, options)),
     ("lab", lab::game),
     ("platformer", |options| platformer::game(&Default::default(), options)),
     ("smoothing", smoothing::game),

@@ -1,6 +1,6 @@
 //! The look that the demos' on-screen text shares.
 
-use quadrille::prelude::*;
+use quadrille::{Phase, prelude::*};
 
 /// Over every sprite, and under the debug overlay.
 pub(crate) const LAYER: i16 = 1000;
@@ -15,6 +15,28 @@ pub(crate) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2) 
     let corner = (at - size * pivot).floor();
     canvas.rectangle(corner, size, PANEL);
     canvas.text(text, corner + vec2(4.0, 5.0), TEXT);
+}
+
+/// Announces something in the upper part of the view.
+pub(crate) fn banner(canvas: &mut Canvas<'_>, title: &str, line: &str) {
+    let top = (canvas.size() * vec2(0.5, 0.17)).floor();
+    let width = (TextStyle::new(TEXT).measure(line).x + 16.0).max(160.0);
+    canvas.rectangle((top - Vec2::X * width / 2.0).floor(), vec2(width, 39.0), PANEL);
+    canvas.text(title, top + Vec2::Y * 6.0, TextStyle::new(ACCENT).scaled(2).centered());
+    canvas.text(line, top + Vec2::Y * 26.0, TextStyle::new(TEXT).centered());
+}
+
+/// How long a tick takes, steadied so that it can be read.
+#[derive(Default)]
+pub(crate) struct TickTiming(f64);
+
+impl TickTiming {
+    /// Call it once a frame.
+    pub(crate) fn seconds(&mut self, game: &Game) -> f64 {
+        let fixed = game.systems().filter(|system| system.phase == Phase::Fixed);
+        self.0 += 0.1 * (fixed.map(|system| system.seconds).sum::<f64>() - self.0);
+        self.0
+    }
 }
 
 /// Lists keys and what they do along the bottom, on as many lines as they need.

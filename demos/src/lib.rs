@@ -6,6 +6,7 @@ pub mod arena;
 mod art;
 mod cli;
 pub mod golden;
+pub mod horde;
 mod hud;
 pub mod lab;
 mod level_file;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use quadrille::{Scaling, Slope, prelude::*};
+use quadrille::{Scaling, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{Failure, Options, hud, level_file};
@@ -122,16 +122,9 @@ fn draw_collision(canvas: &mut Canvas<'_>) {
             Shape::OneWay => canvas.rectangle(corner, vec2(1.0, 0.25), hud::ACCENT),
             Shape::Ladder => canvas.rectangle(corner, Vec2::ONE, Rgba::from(0x22c55e).with_alpha(0.55)),
             Shape::Slope(slope) => {
-                let (left, rise) = match slope {
-                    Slope::Up => (0.0, 1.0),
-                    Slope::UpLow => (0.0, 0.5),
-                    Slope::UpHigh => (0.5, 0.5),
-                    Slope::DownHigh => (1.0, -0.5),
-                    Slope::DownLow => (0.5, -0.5),
-                    _ => (1.0, -1.0),
-                };
+                let [left, right] = slope.heights();
                 for x in (0..8).map(|step| step as f32 / 8.0) {
-                    let height = left + rise * (x + 1.0 / 16.0);
+                    let height = left + (right - left) * (x + 1.0 / 16.0);
                     canvas.rectangle(corner + vec2(x, 1.0 - height), vec2(0.125, height), wall);
                 }
             }

@@ -22,7 +22,14 @@ pub(super) struct Costs {
 
 impl Costs {
     pub(super) fn new(span: IVec2) -> Self {
-        Self { span, by_tag: Vec::new(), size: IVec2::ZERO, by_place: Vec::new(), tiles_hash: None, unread_row: 0 }
+        Self {
+            span,
+            by_tag: Vec::new(),
+            size: IVec2::ZERO,
+            by_place: Vec::new(),
+            tiles_hash: None,
+            unread_row: 0,
+        }
     }
 
     pub(super) fn set(&mut self, tag: Name, cost: u8) {
@@ -64,7 +71,8 @@ impl Costs {
     /// The place of a body with this center, and how far that center is from the place's middle.
     #[inline]
     pub(super) fn locate(&self, center: Position) -> Option<(usize, Vec2)> {
-        let in_first_cell = if self.span == IVec2::ONE { center } else { center - (self.span - 1).as_vec2() / 2.0 };
+        let in_first_cell =
+            if self.span == IVec2::ONE { center } else { center - (self.span - 1).as_vec2() / 2.0 };
         let cell = in_first_cell.cell();
         let is_inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
         is_inside.then(|| (self.place_of(cell), in_first_cell.ratio() - 0.5))

@@ -104,7 +104,8 @@ impl FlowField {
         if self.stage == Stage::Settled && self.costs.is_stale(map) {
             self.costs.start_reading(map);
             self.stage = Stage::ReadingMap;
-        } else if self.stage == Stage::Settled && !self.spread.goals().iter().copied().eq(self.goal_places()) {
+        } else if self.stage == Stage::Settled && !self.spread.goals().iter().copied().eq(self.goal_places())
+        {
             self.start_spreading();
         }
         if self.stage == Stage::ReadingMap {
@@ -168,7 +169,8 @@ impl FlowField {
     }
 
     fn note<const COUNT: usize>(&mut self, words: [i64; COUNT]) {
-        self.inputs_hash = words.iter().fold(self.inputs_hash, |hash, word| Rng::new(hash ^ *word as u64).bits());
+        self.inputs_hash =
+            words.iter().fold(self.inputs_hash, |hash, word| Rng::new(hash ^ *word as u64).bits());
     }
 }
 

@@ -25,9 +25,7 @@ impl OnBevy {
         let (mut world, mut schedule) = (World::new(), Schedule::default());
         world.init_resource::<Disposed>();
         let spawn = move |mut commands: Commands| {
-            for _ in 0..count {
-                commands.spawn(components());
-            }
+            commands.spawn_batch((0..count).map(|_| components()));
         };
         schedule.set_executor(SingleThreadedExecutor::new());
         schedule.add_systems((age::<Marker>, spawn, dispose::<Marker>).chain());

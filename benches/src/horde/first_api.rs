@@ -35,7 +35,13 @@ fn fire_and_chase(tick: &mut Tick) {
     for speed in scene::volley(tick.number()) {
         let body = scene::square(hero, BULLET_SIZE).moving(speed);
         let flight = Projectile::hitting(ENEMY).lingering();
-        tick.commands.spawn((body, flight, HitsLeft(VICTIMS), TimeToLive::new(BULLET_SECONDS), Sprite::new("bullet")));
+        tick.commands.spawn((
+            body,
+            flight,
+            HitsLeft(VICTIMS),
+            TimeToLive::new(BULLET_SECONDS),
+            Sprite::new("bullet"),
+        ));
     }
     let mut trail = tick.resources.get_mut::<Trail>();
     trail.follow(hero);
@@ -46,7 +52,8 @@ fn fire_and_chase(tick: &mut Tick) {
 
 fn land_hits(tick: &mut Tick) {
     for ProjectileHit { projectile, hit, .. } in tick.events.read() {
-        let Ok((flight, left)) = tick.world.query_one_mut::<(&mut Projectile, &mut HitsLeft)>(projectile) else {
+        let Ok((flight, left)) = tick.world.query_one_mut::<(&mut Projectile, &mut HitsLeft)>(projectile)
+        else {
             continue;
         };
         left.0 -= 1;

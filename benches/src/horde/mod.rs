@@ -42,7 +42,8 @@ fn bench(name: &'static str, timed: Range<usize>) -> Bench {
         #[cfg(feature = "peers")]
         contender("bevy_ecs", timed.clone(), |count| Checked::new(on_bevy::swept(count))).only_at(0..=20_000),
         #[cfg(feature = "peers")]
-        contender("macroquad-platformer", timed, |count| Checked::new(on_bevy::on_platformer(count))).only_at(0..=20_000),
+        contender("macroquad-platformer", timed, |count| Checked::new(on_bevy::on_platformer(count)))
+            .only_at(0..=20_000),
     ];
     Bench { name, counts: &[20_000, 100_000], contenders }
 }
@@ -94,11 +95,13 @@ impl<H: Horde> Simulation for Checked<H> {
 
         let hit = both().filter(|(before, after)| before.1 != after.1).count();
         let in_walls = after.iter().filter(|(center, _)| map.is_solid(center.as_ivec2())).count();
-        let nearer = percent(both().filter(|(before, after)| from_middle(after) < from_middle(before)).count());
+        let nearer =
+            percent(both().filter(|(before, after)| from_middle(after) < from_middle(before)).count());
         // Where discs that just touch would all fit.
         let pile_radius = 12.0 + 0.4 * (after.len() as f32).sqrt();
         let packed = percent(after.iter().filter(|enemy| from_middle(enemy) < pile_radius).count());
-        let mut spots: Vec<_> = after.iter().map(|(center, _)| (*center * 8.0).as_ivec2().to_array()).collect();
+        let mut spots: Vec<_> =
+            after.iter().map(|(center, _)| (*center * 8.0).as_ivec2().to_array()).collect();
         spots.sort_unstable();
         spots.dedup();
         let apart = percent(spots.len());

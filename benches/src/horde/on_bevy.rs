@@ -10,7 +10,10 @@ use quadrille::{
 use super::{
     Horde,
     plain::Grid,
-    scene::{self, BULLET_SIZE, BULLET_SPEED, ENEMY_LIFE, ENEMY_SECONDS, ENEMY_SIZE, ENEMY_SPEED, KNOCKBACK, SIDE, VICTIMS},
+    scene::{
+        self, BULLET_SIZE, BULLET_SPEED, ENEMY_LIFE, ENEMY_SECONDS, ENEMY_SIZE, ENEMY_SPEED, KNOCKBACK, SIDE,
+        VICTIMS,
+    },
     trail::Trail,
 };
 use crate::SEED;
@@ -94,7 +97,9 @@ pub(super) fn on_platformer(count: usize) -> OnBevy {
     actors.add_static_tiled_layer(tiles, PIXELS, PIXELS, SIDE as usize + 2, 1);
     let side = (ENEMY_SIZE * PIXELS) as i32;
     let mut places = horde.world.query::<(Entity, &Place)>();
-    let as_actor = |(entity, place): (_, &Place)| (entity, AsActor(actors.add_actor(to_pixels(place.center), side, side)));
+    let as_actor = |(entity, place): (_, &Place)| {
+        (entity, AsActor(actors.add_actor(to_pixels(place.center), side, side)))
+    };
     let as_actors: Vec<_> = places.iter(&horde.world).map(as_actor).collect();
     horde.world.insert_batch(as_actors);
     horde.world.insert_resource(Actors(actors));
@@ -109,9 +114,17 @@ impl OnBevy {
         let mut rng = Rng::new(!SEED);
         world.spawn_batch((0..count).map(|_| {
             let center = scene::free_place(&map, &mut rng);
-            (Place { center, previous: center }, Motion::default(), Health { life: ENEMY_LIFE, reel_ticks: 0 }, Looks::default())
+            (
+                Place { center, previous: center },
+                Motion::default(),
+                Health { life: ENEMY_LIFE, reel_ticks: 0 },
+                Looks::default(),
+            )
         }));
-        let walls = (-1..=SIDE).flat_map(|y| (-1..=SIDE).map(move |x| ivec2(x, y))).map(|cell| map.is_solid(cell)).collect();
+        let walls = (-1..=SIDE)
+            .flat_map(|y| (-1..=SIDE).map(move |x| ivec2(x, y)))
+            .map(|cell| map.is_solid(cell))
+            .collect();
         world.insert_resource(Field { tick: 0, trail: Trail::new(&map), map, walls, rng: Rng::new(SEED) });
         world.init_resource::<Grid>();
         let mut schedule = Schedule::default();
@@ -202,7 +215,9 @@ fn move_actors(mut enemies: Query<(&mut Place, &mut Motion, &AsActor)>, actors: 
         if to_pixels(place.center).distance_squared(actors.actor_pos(*actor)) > 1.0 {
             actors.set_actor_position(*actor, to_pixels(place.center));
         }
-        motion.advance(|step| BVec2::new(!actors.move_h(*actor, step.x * PIXELS), !actors.move_v(*actor, step.y * PIXELS)));
+        motion.advance(|step| {
+            BVec2::new(!actors.move_h(*actor, step.x * PIXELS), !actors.move_v(*actor, step.y * PIXELS))
+        });
         place.previous = place.center;
         place.center = actors.actor_pos(*actor) / PIXELS - 1.0 + HALF;
     });
@@ -211,10 +226,16 @@ fn move_actors(mut enemies: Query<(&mut Place, &mut Motion, &AsActor)>, actors: 
 fn push(mut enemies: Query<(Entity, &Place, &mut Motion)>, grid: ResMut<Grid>) {
     let grid = grid.into_inner();
     // Each stands where it is about to be, which damps the crowd.
-    grid.rebuild(enemies.iter().map(|(entity, place, motion)| (place.center + (motion.speed + motion.bump) * DT, entity)));
+    grid.rebuild(
+        enemies
+            .iter()
+            .map(|(entity, place, motion)| (place.center + (motion.speed + motion.bump) * DT, entity)),
+    );
     grid.work_out_pushes();
     let mut pushes = grid.pushes.iter();
-    enemies.iter_mut().for_each(|(.., mut motion)| motion.bump += pushes.next().map_or(Vec2::ZERO, |push| *push * DT));
+    enemies
+        .iter_mut()
+        .for_each(|(.., mut motion)| motion.bump += pushes.next().map_or(Vec2::ZERO, |push| *push * DT));
 }
 
 fn fly(

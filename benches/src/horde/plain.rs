@@ -61,7 +61,8 @@ impl Grid {
     /// The places of those in a row of squares.
     #[inline]
     fn run(&self, y: i32, left: i32, right: i32) -> std::ops::Range<usize> {
-        self.starts[index(IVec2::new(left, y))] as usize..self.starts[index(IVec2::new(right, y)) + 1] as usize
+        self.starts[index(IVec2::new(left, y))] as usize
+            ..self.starts[index(IVec2::new(right, y)) + 1] as usize
     }
 
     pub(super) fn work_out_pushes(&mut self) {
@@ -81,7 +82,8 @@ impl Grid {
                 }
             }
             let push = push * (STIFFNESS * FULL_NEIGHBORS / neighbors.max(FULL_NEIGHBORS));
-            self.pushes[self.order[place] as usize] = push.clamp(Vec2::splat(-MAX_PUSH), Vec2::splat(MAX_PUSH));
+            self.pushes[self.order[place] as usize] =
+                push.clamp(Vec2::splat(-MAX_PUSH), Vec2::splat(MAX_PUSH));
         }
     }
 
@@ -95,6 +97,9 @@ impl Grid {
             let nearest = step * (away.dot(step) / step.length_squared()).clamp(0.0, 1.0);
             away.distance_squared(nearest) < reach * reach
         };
-        (first.y..=last.y).flat_map(move |y| self.run(y, first.x, last.x)).filter(touches).map(|place| self.entities[place])
+        (first.y..=last.y)
+            .flat_map(move |y| self.run(y, first.x, last.x))
+            .filter(touches)
+            .map(|place| self.entities[place])
     }
 }

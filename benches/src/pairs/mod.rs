@@ -1,5 +1,6 @@
 //! Finding every pair of overlapping boxes, when all of them have moved.
 
+mod on_grid;
 #[cfg(feature = "peers")]
 mod on_parry;
 mod scene;
@@ -12,6 +13,7 @@ use crate::{Bench, Workload, bench::Contender};
 pub(crate) fn bench() -> Bench {
     let contenders = vec![
         contender::<Engine>("quadrille", Layout::Even),
+        contender::<on_grid::OnGrid>("plain-grid", Layout::Even),
         #[cfg(feature = "peers")]
         contender::<on_parry::Refitted>("parry2d", Layout::Even),
         #[cfg(feature = "peers")]

@@ -21,7 +21,10 @@ impl Finder for OnGrid {
     fn find(&mut self) -> usize {
         let Self { boxes, starts, sorted, pairs } = self;
         let spans = boxes.iter().map(|[min, max]| [*min, *min, *max - *min]);
-        let Some([low, high, side]) = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1]), a[2].max(b[2])]) else { return 0 };
+        let Some([low, high, side]) = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1]), a[2].max(b[2])])
+        else {
+            return 0;
+        };
         let scale = side.recip();
         let square = |corner: Vec2| ((corner - low) * scale).as_ivec2() + IVec2::X;
         let size = square(high) + 2;
@@ -47,7 +50,9 @@ impl Finder for OnGrid {
         for (at, ([min, max], id)) in sorted.iter().enumerate() {
             let own = index(*min);
             let below = own + size.x as usize;
-            for run in [at + 1..starts[own + 2] as usize, starts[below - 1] as usize..starts[below + 2] as usize] {
+            for run in
+                [at + 1..starts[own + 2] as usize, starts[below - 1] as usize..starts[below + 2] as usize]
+            {
                 for ([other_min, other_max], other) in &sorted[run] {
                     if (min.cmplt(*other_max) & other_min.cmplt(*max)).all() {
                         pairs.push([*id, *other]);

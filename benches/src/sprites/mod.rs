@@ -15,6 +15,8 @@ use crate::{Outcome, compare::progress, outcome::median};
 /// The frames in a turn. The median passes over the first, whose caches are cold.
 const TURN_FRAMES: usize = 5;
 
+const BATCH_QUADS: usize = 16_000;
+
 /// Opens a window, and times each way of drawing in interleaved rounds.
 ///
 /// # Errors
@@ -31,6 +33,13 @@ pub fn compare_sprites(count: usize, rounds: u32) -> Result<Vec<Outcome>, String
         platform: Platform { swap_interval: Some(0), ..Default::default() },
         ..Default::default()
     };
+    // The most quads that 16-bit indices reach, in place of macroquad's 833 a draw call.
+    let config = macroquad::conf::Conf {
+        miniquad_conf: config,
+        draw_call_vertex_capacity: 4 * BATCH_QUADS,
+        draw_call_index_capacity: 6 * BATCH_QUADS,
+        ..Default::default()
+    };
     let result = Rc::new(RefCell::new(Err("the window was closed before the end".into())));
     let slot = Rc::clone(&result);
     macroquad::Window::from_config(config, async move { drop(slot.replace(measure(count, rounds).await)) });
@@ -38,12 +47,11 @@ pub fn compare_sprites(count: usize, rounds: u32) -> Result<Vec<Outcome>, String
 }
 
 async fn measure(count: usize, rounds: u32) -> Result<Vec<Outcome>, String> {
-    // Every other sprite is a draw call for `draw_texture_ex`, each with buffers of its own, so that scene is smaller.
     let scenes = [
         ("sprites", Scene::new(count, 1)),
         ("sprites-churned", Scene::new(count, 1).churned()),
         ("sprites-by-y", Scene::new(count, 1).sorted_by_y()),
-        ("sprites-two-textures", Scene::new(count / 10, 2)),
+        ("sprites-two-textures", Scene::new(count, 2)),
     ];
     let (mut screen, mut outcomes) = (Screen::new(), Vec::new());
     for (bench, mut scene) in scenes {
@@ -100,6 +108,10 @@ impl Plain {
             Texture2D::from_rgba8(picture.size().x as u16, picture.size().y as u16, picture.rgba())
         };
         let textures = scene.pictures.iter().map(texture).collect();
+        // With one picture there is nothing to gain, and each call would pay for a look-up.
+        if scene.pictures.len() > 1 {
+            build_textures_atlas();
+        }
         Self { textures, sprites: Vec::new(), alpha: 0.0, by_y: scene.by_y, order: Vec::new() }
     }
 

@@ -27,6 +27,8 @@ pub(crate) fn bench() -> Bench {
         }),
         contender("quadrille-avx2", |count| engine::using(InstructionSet::Avx2, count))
             .only_at(10_000..=100_000),
+        contender("quadrille-simd128", |count| engine::using(InstructionSet::Simd128, count))
+            .only_at(10_000..=100_000),
         contender("quadrille-portable", |count| engine::using(InstructionSet::Portable, count))
             .only_at(10_000..=100_000),
         contender("quadrille-scalar", |count| engine::using(InstructionSet::Scalar, count))

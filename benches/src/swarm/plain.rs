@@ -135,9 +135,11 @@ impl Walker {
 #[inline]
 pub(super) fn move_point(place: &mut Place, motion: &mut Motion, grid: &Grid) -> Contacts {
     let (Place { mut cell, mut ratio }, mut wall) = (*place, 0);
-    let substeps = ((motion.sum().x.abs() + motion.sum().y.abs()) / 0.33).ceil();
-    let mut step = motion.sum() / substeps;
-    for _ in 0..substeps as u32 {
+    let exact = (motion.sum().x.abs() + motion.sum().y.abs()) / 0.33;
+    // Rounded up without `ceil`, which is a call into libm on the default x86-64.
+    let substeps = exact as i32 + i32::from((exact as i32 as f32) < exact);
+    let mut step = motion.sum() / substeps as f32;
+    for _ in 0..substeps {
         ratio.x += step.x;
         if ratio.x > 0.8 && grid.is_solid(cell.x + 1, cell.y) {
             (ratio.x, wall) = (0.8, 1);

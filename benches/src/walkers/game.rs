@@ -30,7 +30,8 @@ pub(crate) fn cells() -> impl Iterator<Item = IVec2> {
 /// Each one's feet, on the floor of a free cell, and its AI.
 pub(crate) fn cast(count: usize, seed: u64) -> impl Iterator<Item = (Vec2, Wanderer)> {
     let mut rng = Rng::new(!seed);
-    let anywhere = std::iter::repeat_with(move || (ivec2(rng.int(0..SIDE), rng.int(0..SIDE)), rng.chance(0.5)));
+    let anywhere =
+        std::iter::repeat_with(move || (ivec2(rng.int(0..SIDE), rng.int(0..SIDE)), rng.chance(0.5)));
     anywhere.filter(|(cell, _)| shape_at(*cell) == Shape::Empty).take(count).map(|(cell, right)| {
         (cell.as_vec2() + vec2(0.5, 1.0), Wanderer { heading: if right { 1.0 } else { -1.0 }, jump_ticks: 0 })
     })
@@ -58,7 +59,8 @@ impl Wanderer {
     }
 }
 
-pub(crate) fn game(count: usize, lifts: usize, seed: u64) -> Game {
+/// The game, with this many walkers and lifts.
+pub fn game(count: usize, lifts: usize, seed: u64) -> Game {
     let mut map = TileMap::new(SIDE as u32, SIDE as u32).expect("it is within the limits");
     cells().for_each(|cell| map.set(cell, Tile::new(shape_at(cell))).expect("the cell is in the map"));
     let mut game = Game::builder().seed(seed).build(map);
@@ -71,7 +73,11 @@ pub(crate) fn game(count: usize, lifts: usize, seed: u64) -> Game {
     }
     game.on_fixed(|tick| {
         let speed = if (tick.number() / 90).is_multiple_of(2) { -2.0 } else { 2.0 };
-        tick.world.query_mut::<&mut Body>().with::<&Solid>().into_iter().for_each(|lift| lift.set_speed_y(speed));
+        tick.world
+            .query_mut::<&mut Body>()
+            .with::<&Solid>()
+            .into_iter()
+            .for_each(|lift| lift.set_speed_y(speed));
         tick.for_each_parallel::<(&Body, &mut Controller, &mut Wanderer)>(|(body, pad, ai), rng| {
             let (heading, jumps) = ai.decide(body.on_wall().is_some(), body.on_ground(), rng);
             pad.set(Input::default().with_stick(vec2(heading, 0.0)).with(Button::Jump, jumps));

@@ -71,10 +71,13 @@ impl<W: Walkers> Simulation for Checked<W> {
         self.tick();
         let after = self.0.feet();
         let percent = |count: usize| 100.0 * count as f64 / after.len() as f64;
-        let moving = percent(before.iter().zip(&after).filter(|(before, after)| before.0.x != after.0.x).count());
+        let moving =
+            percent(before.iter().zip(&after).filter(|(before, after)| before.0.x != after.0.x).count());
         let standing_at = |heights: Range<f32>| {
             let height = |feet: Vec2| (7.5 - feet.y).rem_euclid(8.0) - 0.5;
-            percent(after.iter().filter(|(feet, grounded)| *grounded && heights.contains(&height(*feet))).count())
+            percent(
+                after.iter().filter(|(feet, grounded)| *grounded && heights.contains(&height(*feet))).count(),
+            )
         };
         let grounded = standing_at(-1.0..8.0);
         let on_slopes = standing_at(0.1..0.9);

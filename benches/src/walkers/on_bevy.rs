@@ -79,13 +79,18 @@ impl Walkers for OnBevy {
 
     fn feet(&mut self) -> Vec<(Vec2, bool)> {
         let mut walkers = self.world.query::<(&Feet, &Legs)>();
-        walkers.iter(&self.world).map(|(feet, legs)| (feet.0.as_vec2() / CELL as f32, legs.on_ground)).collect()
+        walkers
+            .iter(&self.world)
+            .map(|(feet, legs)| (feet.0.as_vec2() / CELL as f32, legs.on_ground))
+            .collect()
     }
 }
 
 fn wander(mut walkers: Query<(&mut Wanderer, &mut Pad, &Legs)>, dice: ResMut<Dice>) {
     let Dice(rng) = dice.into_inner();
-    walkers.iter_mut().for_each(|(mut ai, mut pad, legs)| pad.set(ai.decide(legs.at_wall, legs.on_ground, rng)));
+    walkers
+        .iter_mut()
+        .for_each(|(mut ai, mut pad, legs)| pad.set(ai.decide(legs.at_wall, legs.on_ground, rng)));
 }
 
 fn walk(mut walkers: Query<(&mut Feet, &mut Previous, &mut Legs, &Pad)>, map: Res<Map>) {
@@ -114,13 +119,17 @@ impl Map {
             (true, true) => (front & -CELL) - HALF_WIDTH,
             (true, false) => (front & -CELL) + CELL + HALF_WIDTH,
         };
-        BVec2::new(at_wall, if step.y < 0 { self.rise(feet, step.y) } else { self.fall(feet, step, was_on_ground) })
+        BVec2::new(
+            at_wall,
+            if step.y < 0 { self.rise(feet, step.y) } else { self.fall(feet, step, was_on_ground) },
+        )
     }
 
     #[inline]
     fn rise(&self, feet: &mut IVec2, step: i32) -> bool {
         let head = feet.y - HEIGHT + step;
-        let hits = self.at(feet.x - HALF_WIDTH, head) == Cell::Solid || self.at(feet.x + HALF_WIDTH - 1, head) == Cell::Solid;
+        let hits = self.at(feet.x - HALF_WIDTH, head) == Cell::Solid
+            || self.at(feet.x + HALF_WIDTH - 1, head) == Cell::Solid;
         feet.y = if hits { (head & -CELL) + CELL + HEIGHT } else { feet.y + step };
         hits
     }

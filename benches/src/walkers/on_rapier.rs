@@ -43,9 +43,12 @@ impl OnRapier {
             let corner = Vector::new(cell.x as f32, cell.y as f32);
             match game::shape_at(cell) {
                 Shape::Solid if cell.x == 0 => add(block(corner, Vector::new(side, 1.0))),
-                Shape::OneWay if cell.x % 16 == 2 => add(block(corner, Vector::new(5.0, 0.1)).user_data(ONE_WAY)),
+                Shape::OneWay if cell.x % 16 == 2 => {
+                    add(block(corner, Vector::new(5.0, 0.1)).user_data(ONE_WAY))
+                }
                 Shape::Slope(Slope::Up) => {
-                    let hill = [(0.0, 1.0), (1.0, 0.0), (3.0, 0.0), (4.0, 1.0)].map(|(x, y)| corner + Vector::new(x, y));
+                    let hill = [(0.0, 1.0), (1.0, 0.0), (3.0, 0.0), (4.0, 1.0)]
+                        .map(|(x, y)| corner + Vector::new(x, y));
                     add(ColliderBuilder::convex_hull(&hill).expect("a hill has an area"));
                 }
                 _ => {}
@@ -59,8 +62,15 @@ impl OnRapier {
             min_slope_slide_angle: 1.0,
             ..Default::default()
         };
-        let walker = |(feet, ai): (Vec2, _)| (Vector::new(feet.x, feet.y - SIZE.y / 2.0 - SKIN), Legs::default(), Pad::default(), ai);
-        Self { world, controller, walkers: game::cast(count, SEED).map(walker).collect(), rng: Rng::new(SEED) }
+        let walker = |(feet, ai): (Vec2, _)| {
+            (Vector::new(feet.x, feet.y - SIZE.y / 2.0 - SKIN), Legs::default(), Pad::default(), ai)
+        };
+        Self {
+            world,
+            controller,
+            walkers: game::cast(count, SEED).map(walker).collect(),
+            rng: Rng::new(SEED),
+        }
     }
 }
 
@@ -71,14 +81,16 @@ impl Walkers for OnRapier {
             pad.set(ai.decide(legs.at_wall, legs.on_ground, &mut self.rng));
             let wanted = legs.drive(pad);
             let feet = center.y + SIZE.y / 2.0;
-            let blocks = |_, collider: &Collider| collider.user_data != ONE_WAY || feet < collider.translation().y;
+            let blocks =
+                |_, collider: &Collider| collider.user_data != ONE_WAY || feet < collider.translation().y;
             let map = self.world.query_pipeline().with_filter(QueryFilter::default().predicate(&blocks));
             let mut stopped = BVec2::FALSE;
             let pose = Pose::from_translation(*center);
-            let moved = self.controller.move_shape(DT, &map, &shape, &pose, Vector::new(wanted.x, wanted.y), |met| {
-                stopped.x |= met.hit.normal1.x.abs() > 0.9;
-                stopped.y |= met.hit.normal1.y > 0.9;
-            });
+            let moved =
+                self.controller.move_shape(DT, &map, &shape, &pose, Vector::new(wanted.x, wanted.y), |met| {
+                    stopped.x |= met.hit.normal1.x.abs() > 0.9;
+                    stopped.y |= met.hit.normal1.y > 0.9;
+                });
             *center += moved.translation;
             legs.stop(BVec2::new(stopped.x, stopped.y || moved.grounded && wanted.y > 0.0), wanted);
         }

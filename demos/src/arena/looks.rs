@@ -1,6 +1,6 @@
 //! How the arena looks. Nothing here changes the game.
 
-use quadrille::{DrawLayers, Phase, Scaling, math, prelude::*};
+use quadrille::{DrawLayers, Scaling, math, prelude::*};
 
 use super::{
     Progress,
@@ -25,8 +25,8 @@ pub(super) fn install(game: &mut Game, bullets: u32) {
     game.on_draw(hud::LAYER, Space::View, draw_status);
     game.on_draw(hud::LAYER, Space::View, draw_crosshair);
     if bullets > 0 {
-        let mut seconds = 0.0;
-        game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_storm(canvas, bullets, &mut seconds));
+        let mut timing = hud::TickTiming::default();
+        game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_storm(canvas, bullets, &mut timing));
     }
 }
 
@@ -101,10 +101,7 @@ fn draw_status(canvas: &mut Canvas<'_>) {
         return;
     }
     if let Some((title, line)) = banner {
-        let top = vec2(size.x / 2.0, size.y * 0.17).floor();
-        canvas.rectangle(top - Vec2::X * 80.0, vec2(160.0, 39.0), hud::PANEL);
-        canvas.text(&title, top + Vec2::Y * 6.0, TextStyle::new(hud::ACCENT).scaled(2).centered());
-        canvas.text(&line, top + Vec2::Y * 26.0, TextStyle::new(hud::TEXT).centered());
+        hud::banner(canvas, &title, &line);
     }
     canvas.rectangle(Vec2::ZERO, vec2(size.x, 18.0), hud::PANEL);
     if let Some(life) = progress.hero.and_then(|hero| game.world().get::<&Life>(hero).ok()) {
@@ -132,11 +129,9 @@ fn draw_crosshair(canvas: &mut Canvas<'_>) {
     }
 }
 
-fn draw_storm(canvas: &mut Canvas<'_>, bullets: u32, seconds: &mut f64) {
-    let fixed = canvas.game.systems().filter(|system| system.phase == Phase::Fixed);
-    *seconds += 0.1 * (fixed.map(|system| system.seconds).sum::<f64>() - *seconds);
+fn draw_storm(canvas: &mut Canvas<'_>, bullets: u32, timing: &mut hud::TickTiming) {
     let Progress { strays_in_walls, strays_in_enemies, .. } = *canvas.game.resources().get();
-    let millis = *seconds * 1e3;
+    let millis = timing.seconds(canvas.game) * 1e3;
     let text = format!(
         "{bullets:>8} bullets\n{millis:>8.2} ms a tick\n{strays_in_walls:>8} hit walls\n{strays_in_enemies:>8} hit enemies"
     );

@@ -24,13 +24,12 @@ struct Numbers(VecDeque<(Wound, f64)>);
 
 pub(super) fn install(game: &mut Game) -> Result<(), Error> {
     add_clips(&mut game.cosmetics().get_mut())?;
-    let hero = game.resources().get::<Run>().hero;
     let side = game.resources().get::<TileMap>().size().as_vec2();
     let mut camera = game.cosmetics().get_mut::<GameCamera>();
     camera.view = uvec2(560, 315);
     camera.scaling = Scaling::Expand;
     camera.half_life = 0.08;
-    camera.follow = Follow::Entity(hero);
+    camera.follow = Follow::Player(0);
     camera.bounds = Some(Bounds::new(Position::default(), side));
     drop(camera);
     game.cosmetics().get_mut::<DrawLayers>().sort_by_y(0, true);
@@ -150,7 +149,9 @@ fn draw_status(canvas: &mut Canvas<'_>) {
         _ if canvas.clock.is_paused() => hud::banner(canvas, "Paused", "Press P to go on"),
         Some(true) => hud::banner(canvas, "You lasted", &score),
         Some(false) => hud::banner(canvas, "Overrun", &score),
-        None if run.ticks < 3 * game.rate().hz() => hud::banner(canvas, "Hold out", "Gems make your gun better"),
+        None if run.ticks < 3 * game.rate().hz() => {
+            hud::banner(canvas, "Hold out", "Gems make your gun better")
+        }
         None => {}
     }
 }

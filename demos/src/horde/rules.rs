@@ -1,6 +1,6 @@
 //! The hero, its gun, the gems, and how a run ends.
 
-use quadrille::{Crowd, FlowField, Rng, math, prelude::*};
+use quadrille::{Crowd, Rng, hecs::World, math, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -113,7 +113,9 @@ fn fire(tick: &mut Tick) {
     let map = tick.resources.get::<TileMap>();
     let place = |enemy| tick.world.get::<&Body>(enemy).map_or(center, |body| body.center());
     let in_sight = |enemy| map.has_line_of_sight(center, place(enemy));
-    let Some(target) = tick.resources.get::<Overlaps>().nearest(center, GUN_RANGE, ENEMY, in_sight) else { return };
+    let Some(target) = tick.resources.get::<Overlaps>().nearest(center, GUN_RANGE, ENEMY, in_sight) else {
+        return;
+    };
     let aim = (place(target) - center).try_normalize().unwrap_or(Vec2::X);
     let reload = (0.4 - 0.02 * run.level as f32).max(0.1);
     let Ok(cooldowns) = tick.world.query_one_mut::<&mut Cooldowns>(run.hero) else { return };
@@ -145,14 +147,19 @@ fn land_hits(tick: &mut Tick) {
         }
         run.kills += 1;
         tick.events.send(Burst::new(center, 5).color(0x84_cc_1a).size(0.16).speed(2.0..6.0));
-        let gem = Sprite { ..Sprite::new("gem") }.on_layer(-1);
-        tick.commands.spawn((scene::square(center.to_vec2(), 0.5).ghost(), Collider::on(GEM), TimeToLive::new(20.0), gem));
+        let gem = Sprite::new("gem").on_layer(-1);
+        tick.commands.spawn((
+            scene::square(center.to_vec2(), 0.5).ghost(),
+            Collider::on(GEM),
+            TimeToLive::new(20.0),
+            gem,
+        ));
         let far_off = place_away_from(hero, SPAWN_DISTANCE, &tick.resources.get(), &mut tick.rng);
         respawn(&mut tick.world, enemy, far_off, &run);
     }
 }
 
-fn respawn(world: &mut quadrille::hecs::World, enemy: Entity, center: Vec2, run: &Run) {
+fn respawn(world: &mut World, enemy: Entity, center: Vec2, run: &Run) {
     scene::revive(world, enemy, center);
     if let Ok((life, sprite)) = world.query_one_mut::<(&mut Life, &mut Sprite)>(enemy) {
         *life = Life::new(run.enemy_life()).lingering();
@@ -193,7 +200,10 @@ fn bite(tick: &mut Tick) {
     let overlaps = tick.resources.get::<Overlaps>();
     let hero = tick.world.query_one_mut::<(&mut Life, &mut Cooldowns, &mut Effects)>(run.hero);
     let Ok((life, cooldowns, effects)) = hero else { return };
-    if run.won.is_some() || overlaps.between(HERO, ENEMY).next().is_none() || cooldowns.has_else_set("safe", 1.5) {
+    if run.won.is_some()
+        || overlaps.between(HERO, ENEMY).next().is_none()
+        || cooldowns.has_else_set("safe", 1.5)
+    {
         return;
     }
     life.hit(1, None);
@@ -228,8 +238,8 @@ fn end_or_restart(tick: &mut Tick) {
     *run = Run::new(run.hero);
     life.heal(HEARTS);
     body.teleport(MIDDLE);
-    tick.resources.get_mut::<FlowField>().update(&tick.resources.get(), [MIDDLE.into()]);
-    let colliders: Vec<_> = tick.world.query_mut::<(Entity, &Collider)>().into_iter().map(|(it, on)| (it, on.layers())).collect();
+    let colliders: Vec<_> =
+        tick.world.query_mut::<(Entity, &Collider)>().into_iter().map(|(it, on)| (it, on.layers())).collect();
     for (entity, layers) in colliders {
         if layers == GEM {
             tick.commands.destroy(entity);

@@ -72,7 +72,8 @@ pub fn hero_at(tick: u64) -> Vec2 {
 pub fn volley(tick: u64) -> impl Iterator<Item = Vec2> {
     let count = if tick.is_multiple_of(VOLLEY_TICKS) { BULLETS } else { 0 };
     let turn = (tick % 600) as f32 / 600.0;
-    (0..count).map(move |bullet| BULLET_SPEED * math::direction(TAU * (turn + bullet as f32 / BULLETS as f32)))
+    (0..count)
+        .map(move |bullet| BULLET_SPEED * math::direction(TAU * (turn + bullet as f32 / BULLETS as f32)))
 }
 
 /// A square with its center here.

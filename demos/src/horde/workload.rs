@@ -1,6 +1,6 @@
 //! The horde as a workload: a hero that walks in a circle and fires rings of bullets, with no window.
 
-use quadrille::{Crowd, FlowField, Piercing, Rng, hecs::{EntityBuilder, With}, prelude::*};
+use quadrille::{Crowd, FlowField, Piercing, Rng, hecs::EntityBuilder, prelude::*};
 
 use super::scene::{self, BULLET_SECONDS, BULLET_SIZE, ENEMY_LIFE, ENEMY_SIZE, VICTIMS};
 
@@ -19,7 +19,9 @@ pub fn game(count: usize, seed: u64) -> Game {
     let hero = game.spawn((scene::square(scene::hero_at(0), ENEMY_SIZE), Sprite::solid(0xff_ff_ff)));
     let map = game.resources().get::<TileMap>().clone();
     let mut rng = Rng::new(!seed);
-    game.edit(|tick| (0..count).for_each(|_| spawn_enemy(tick, scene::free_place(&map, &mut rng), ENEMY_LIFE)));
+    game.edit(|tick| {
+        (0..count).for_each(|_| spawn_enemy(tick, scene::free_place(&map, &mut rng), ENEMY_LIFE))
+    });
     game.on_fixed(move |tick| {
         let center = scene::hero_at(tick.number());
         if let Ok(body) = tick.world.query_one_mut::<&mut Body>(hero) {
@@ -46,7 +48,11 @@ pub(super) fn spawn_enemy(tick: &mut Tick, center: Vec2, life: u32) {
     tick.world.spawn(enemy.add_bundle(scene::enemy_parts(life)).build());
 }
 
-pub(super) fn bullet(center: Vec2, speed: Vec2, victims: u32) -> (Body, Projectile, Piercing, TimeToLive, Sprite) {
+pub(super) fn bullet(
+    center: Vec2,
+    speed: Vec2,
+    victims: u32,
+) -> (Body, Projectile, Piercing, TimeToLive, Sprite) {
     (
         scene::square(center, BULLET_SIZE).moving(speed),
         Projectile::hitting(ENEMY),
@@ -58,15 +64,12 @@ pub(super) fn bullet(center: Vec2, speed: Vec2, victims: u32) -> (Body, Projecti
 
 /// Sends every enemy toward a place, round the walls.
 pub(super) fn chase(tick: &mut Tick, prey: Position) {
-    let mut field = tick.resources.get_mut::<FlowField>();
-    field.update(&tick.resources.get(), [prey]);
-    // Moved out for the while, as the threads are given the whole tick.
-    let taken = std::mem::replace(&mut *field, FlowField::new(Vec2::ONE));
-    drop(field);
-    tick.for_each_parallel::<With<(&Body, &mut Controller), &Collider>>(|(body, pad), _| {
-        pad.set(Input::default().with_stick(taken.steer(body)));
+    tick.resources.get_mut::<FlowField>().update(&tick.resources.get(), [prey]);
+    tick.for_each_parallel_with::<(&Body, &mut Controller), FlowField>(|(body, pad), field, _| {
+        if pad.player_index().is_none() {
+            pad.set(Input::default().with_stick(field.steer(body)));
+        }
     });
-    tick.resources.insert(taken);
 }
 
 fn land_hits(tick: &mut Tick) {

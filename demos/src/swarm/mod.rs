@@ -2,7 +2,7 @@
 
 pub mod workload;
 
-use quadrille::{DrawLayers, Phase, Rng, Scaling, prelude::*};
+use quadrille::{DrawLayers, Rng, Scaling, prelude::*};
 use serde::{Deserialize, Serialize};
 use workload::{BodySpec, SIDE};
 
@@ -45,8 +45,8 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     game.cosmetics().get_mut::<DrawLayers>().set_scenery(picture.scenery().clone(), map);
     set_camera(&mut game.cosmetics().get_mut());
     game.on_pre(read_keys).always();
-    let mut tick_seconds = 0.0;
-    game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_readings(canvas, &mut tick_seconds));
+    let mut timing = hud::TickTiming::default();
+    game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_readings(canvas, &mut timing));
     let keys = [("+ -", "double, halve"), ("Arrows, drag", "pan"), ("Z X, wheel", "zoom"), ("F4", "freeze")];
     hud::list_keys(&mut game, &keys);
     Ok(game)
@@ -96,11 +96,10 @@ fn read_keys(frame: &mut Frame<'_>) {
     camera.look_at(center);
 }
 
-fn draw_readings(canvas: &mut Canvas<'_>, tick_seconds: &mut f64) {
-    let fixed = canvas.game.systems().filter(|system| system.phase == Phase::Fixed);
-    *tick_seconds += 0.1 * (fixed.map(|system| system.seconds).sum::<f64>() - *tick_seconds);
+fn draw_readings(canvas: &mut Canvas<'_>, timing: &mut hud::TickTiming) {
+    let tick_seconds = timing.seconds(canvas.game);
     let (count, fps) = (canvas.game.world().len(), canvas.clock.fps());
-    let (millis, nanos) = (*tick_seconds * 1e3, *tick_seconds * 1e9 / f64::from(count.max(1)));
+    let (millis, nanos) = (tick_seconds * 1e3, tick_seconds * 1e9 / f64::from(count.max(1)));
     let text = format!("{count:>7} bodies\n{millis:>7.2} ms a tick\n{nanos:>7.1} ns a body\n{fps:>7.0} fps");
     if !hud::is_debugging(canvas) {
         hud::panel(canvas, &text, Vec2::splat(4.0), Vec2::ZERO);

@@ -1,6 +1,6 @@
 //! Sharing a query's work among threads, with the `parallel` feature. The result never depends on how many there are.
 
-use hecs::Query;
+use hecs::{Query, World};
 
 use crate::{Rng, Tick};
 
@@ -31,17 +31,39 @@ impl Tick {
     where
         for<'a> Q::Item<'a>: Send,
     {
-        #[cfg(feature = "parallel")]
-        let shared = pay_for(self.world.query_mut::<Q>().into_iter().len());
-        let mut seeds = Rng::new(self.rng.bits());
-        let batches = self.world.query_mut::<Q>().into_iter_batched(BATCH as u32);
-        let batches = batches.map(|batch| (batch, Rng::new(seeds.bits())));
-        let run = |(batch, mut rng): (hecs::Batch<'_, Q>, Rng)| batch.for_each(|item| each(item, &mut rng));
-        #[cfg(feature = "parallel")]
-        if shared {
-            use rayon::prelude::*;
-            return batches.par_bridge().for_each(run);
-        }
-        batches.for_each(run);
+        for_each::<Q>(&mut self.world, &mut self.rng, each);
     }
+
+    /// The same, with a resource for `each` to read, such as a flow field.
+    ///
+    /// # Panics
+    /// If there is no resource of this type.
+    #[track_caller]
+    pub fn for_each_parallel_with<Q: Query, R: Sync + 'static>(
+        &mut self,
+        each: impl Fn(Q::Item<'_>, &R, &mut Rng) + Sync,
+    ) where
+        for<'a> Q::Item<'a>: Send,
+    {
+        let resource = &*self.resources.get::<R>();
+        for_each::<Q>(&mut self.world, &mut self.rng, |item, rng| each(item, resource, rng));
+    }
+}
+
+fn for_each<Q: Query>(world: &mut World, rng: &mut Rng, each: impl Fn(Q::Item<'_>, &mut Rng) + Sync)
+where
+    for<'a> Q::Item<'a>: Send,
+{
+    #[cfg(feature = "parallel")]
+    let shared = pay_for(world.query_mut::<Q>().into_iter().len());
+    let mut seeds = Rng::new(rng.bits());
+    let batches = world.query_mut::<Q>().into_iter_batched(BATCH as u32);
+    let batches = batches.map(|batch| (batch, Rng::new(seeds.bits())));
+    let run = |(batch, mut rng): (hecs::Batch<'_, Q>, Rng)| batch.for_each(|item| each(item, &mut rng));
+    #[cfg(feature = "parallel")]
+    if shared {
+        use rayon::prelude::*;
+        return batches.par_bridge().for_each(run);
+    }
+    batches.for_each(run);
 }

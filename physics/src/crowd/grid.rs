@@ -57,7 +57,9 @@ impl Class {
     #[inline(always)]
     pub(super) fn square(&self, x: i32, y: i32) -> u32 {
         // Counted from the most negative place, so that the origin is no seam.
-        let line = |steps: i32| ((u64::from(steps.wrapping_sub(i32::MIN) as u32) * self.squares_per_step) >> 32) as u32;
+        let line = |steps: i32| {
+            ((u64::from(steps.wrapping_sub(i32::MIN) as u32) * self.squares_per_step) >> 32) as u32
+        };
         line(y).wrapping_mul(self.stride).wrapping_add(line(x))
     }
 }
@@ -144,7 +146,8 @@ impl Grid {
         self.members.clear();
         for archetype in world.archetypes().filter(|archetype| archetype.has::<Crowd>()) {
             let Some(bodies) = archetype.get::<&Body>() else { continue };
-            let members = bodies.iter().zip(archetype.ids()).map(|(body, id)| Member::new(body, *id, ticks_ahead));
+            let members =
+                bodies.iter().zip(archetype.ids()).map(|(body, id)| Member::new(body, *id, ticks_ahead));
             self.members.extend(members);
         }
     }

@@ -88,11 +88,14 @@ impl Crowds {
                 continue;
             }
             let scales = archetype.get::<&TimeScale>();
-            for (row, ((body, crowd), place)) in bodies.iter_mut().zip(crowds.iter()).zip(own_places).enumerate() {
+            for (row, ((body, crowd), place)) in
+                bodies.iter_mut().zip(crowds.iter()).zip(own_places).enumerate()
+            {
                 let dt = rate.dt() * scales.as_ref().map_or(1.0, |scales| scales[row].get());
                 let push = self.pushes[*place as usize] * stiffness;
                 let limit = Vec2::splat(MAX_PUSH);
-                let push = Vec2::select(push.cmpgt(limit), limit, Vec2::select(push.cmplt(-limit), -limit, push));
+                let push =
+                    Vec2::select(push.cmpgt(limit), limit, Vec2::select(push.cmplt(-limit), -limit, push));
                 body.bump(push * (crowd.yielding * dt));
             }
         }

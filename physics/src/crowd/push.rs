@@ -125,7 +125,11 @@ impl<'a, S: Simd> Sums<'a, S> {
             let away_x = (x - Lanes::read(simd, &grid.xs[first..]) + order).as_float();
             let away_y = (y - Lanes::read(simd, &grid.ys[first..])).as_float();
             let radii = radius.float_plus(Lanes::read(simd, &grid.radii[first..]));
-            let distance = away_x.float_times(away_x).float_plus(away_y.float_times(away_y)).float_plus(0.25).square_root();
+            let distance = away_x
+                .float_times(away_x)
+                .float_plus(away_y.float_times(away_y))
+                .float_plus(0.25)
+                .square_root();
             let touches = distance.float_is_below(radii) & places.with(run.end).exceeds(places);
             let weight = radii.float_over(distance).float_minus(1.0) & touches;
             self.push_x = self.push_x + away_x.float_times(weight).truncate();

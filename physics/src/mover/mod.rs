@@ -94,7 +94,8 @@ impl Mover {
             pushing: Pushing::default(),
             rafts: Rafts::default(),
             children: Children::default(),
-            crowds: Crowds::default(), crushed: Vec::new(),
+            crowds: Crowds::default(),
+            crushed: Vec::new(),
         }
     }
 

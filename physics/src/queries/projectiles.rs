@@ -149,13 +149,18 @@ impl Overlaps {
     ) {
         self.index.rebuild(world);
         let mut index_is_stale = false;
-        let projectiles = world.query_mut::<(Entity, &mut Body, &Projectile, Option<&Collider>, Option<&mut Piercing>)>();
+        let projectiles =
+            world.query_mut::<(Entity, &mut Body, &Projectile, Option<&Collider>, Option<&mut Piercing>)>();
         for (entity, body, projectile, collider, piercing) in projectiles {
             let moved = body.moved_units();
             let mut ray = Ray::new(body.bounds().offset(-moved), moved);
             ray.platforms = projectile.platforms;
             ray.round = collider.is_some_and(Collider::is_round);
-            let targets = Targets { layers: projectile.layers, except: [projectile.ignored, Some(entity)], in_motion: true };
+            let targets = Targets {
+                layers: projectile.layers,
+                except: [projectile.ignored, Some(entity)],
+                in_motion: true,
+            };
             let mut announce = |hit| on_hit(ProjectileHit { projectile: entity, hit });
             let stop = match piercing {
                 None => ray.cast(Some(map), Some((self, targets))).inspect(|hit| announce(*hit)),
@@ -198,7 +203,10 @@ pub(crate) fn with_projectiles_as_ghosts<T>(
 
 pub(crate) fn destroy_spent(tick: &mut Tick) {
     for ProjectileHit { projectile, .. } in tick.events.read() {
-        let Ok((flight, piercing)) = tick.world.query_one_mut::<(&Projectile, Option<&Piercing>)>(projectile) else { continue };
+        let Ok((flight, piercing)) = tick.world.query_one_mut::<(&Projectile, Option<&Piercing>)>(projectile)
+        else {
+            continue;
+        };
         if !flight.lingers && piercing.is_none_or(|piercing| piercing.stopped) {
             tick.commands.destroy(projectile);
         }

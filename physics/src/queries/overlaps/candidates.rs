@@ -68,9 +68,21 @@ pub(super) struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub(super) fn new(index: &'a Index, groups: [usize; 2], candidates: &'a mut Candidates, found: &'a mut Found) -> Self {
+    pub(super) fn new(
+        index: &'a Index,
+        groups: [usize; 2],
+        candidates: &'a mut Candidates,
+        found: &'a mut Found,
+    ) -> Self {
         let round = groups.map(|group| index.groups[group].role.round);
-        Self { entries: &index.entries, groups: groups.map(|group| group as u32), round, candidates, len: 0, found }
+        Self {
+            entries: &index.entries,
+            groups: groups.map(|group| group as u32),
+            round,
+            candidates,
+            len: 0,
+            found,
+        }
     }
 
     #[inline(always)]
@@ -90,7 +102,12 @@ impl<'a> Tester<'a> {
 
     /// Nearly every box has two short runs, and then takes one branch for both. Returns whether it took them.
     #[inline(always)]
-    pub(super) fn offer_short(&mut self, seeker: usize, [first, second]: [Range<usize>; 2], refuse: bool) -> bool {
+    pub(super) fn offer_short(
+        &mut self,
+        seeker: usize,
+        [first, second]: [Range<usize>; 2],
+        refuse: bool,
+    ) -> bool {
         let first_count = first.end.wrapping_sub(first.start);
         let second_count = second.end.wrapping_sub(second.start);
         let takes = !refuse & (first_count | second_count < LANES) & (self.len < BATCH - LANES);

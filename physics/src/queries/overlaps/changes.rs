@@ -3,10 +3,7 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    index::Index,
-    candidates::Pair, pairs::Pairs,
-};
+use super::{candidates::Pair, index::Index, pairs::Pairs};
 use crate::buckets::Scratch;
 
 /// The event of a collider [with events](crate::Collider::with_events) starting to overlap one that it meets.

@@ -77,7 +77,13 @@ struct Alike {
 
 /// Finds or makes the group for a collider, and grows it to hold that size.
 #[inline]
-fn group_for(groups: &mut Vec<Group>, roles: &mut Vec<RoleGroups>, role: Role, size: I64Vec2, distance: i64) -> u32 {
+fn group_for(
+    groups: &mut Vec<Group>,
+    roles: &mut Vec<RoleGroups>,
+    role: Role,
+    size: I64Vec2,
+    distance: i64,
+) -> u32 {
     // The latest role is the likeliest.
     let known = roles.iter().rposition(|(known, _)| *known == role).unwrap_or_else(|| {
         roles.push((role, [NO_GROUP; _]));
@@ -227,9 +233,9 @@ impl Index {
     #[inline]
     pub(super) fn stretch(&self, group: &Group, row: i64, left: i64, right: i64) -> [Range<usize>; 2] {
         let from = group.bucket(left, row);
-let to = group.bucket(right, row);
+        let to = group.bucket(right, row);
         let start = self.starts[from] as usize;
-let end = self.starts[to + 1] as usize;
+        let end = self.starts[to + 1] as usize;
         if from <= to {
             return [start..end, 0..0];
         }

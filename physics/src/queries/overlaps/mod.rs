@@ -19,8 +19,11 @@ use hecs::{Entity, Query, World};
 use quadrille_ecs::Rng;
 use serde::{Serialize, Serializer};
 
-pub(crate) use self::{index::{Entry, Index}, outline::Outline};
 use self::{changes::Changes, pairs::Pairs, separation::Pushed};
+pub(crate) use self::{
+    index::{Entry, Index},
+    outline::Outline,
+};
 use crate::buckets::Scratch;
 
 /// The resource that knows where each [`Collider`] is and which of them overlap.
@@ -166,7 +169,7 @@ impl Serialize for Overlaps {
 impl fmt::Debug for Overlaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let colliders = self.index.entries.len();
-let pairs = self.pairs.all().len();
+        let pairs = self.pairs.all().len();
         write!(f, "Overlaps {{ {colliders} colliders: {:016x}, {pairs} pairs }}", self.digest())
     }
 }

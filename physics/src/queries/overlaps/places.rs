@@ -22,7 +22,7 @@ impl Overlaps {
         layers: CollisionLayers,
     ) -> impl Iterator<Item = Entity> + use<> {
         let center = center.units();
-let reach = to_units(radius.max(0.0).into());
+        let reach = to_units(radius.max(0.0).into());
         let layers = if radius >= 0.0 { layers } else { CollisionLayers::NONE };
         self.collect(square(center, reach), layers, |outline| outline.is_within(reach, center))
     }
@@ -56,9 +56,9 @@ let reach = to_units(radius.max(0.0).into());
                 let is_last = reach >= limit || group.search_cost(I64Vec2::splat(2 * reach)).is_none();
                 self.index.search(group, square(center, if is_last { limit } else { reach }), |entry| {
                     let gap_squared = group.outline(entry).gap_squared(center);
-let id = entry.entity.id();
-if (gap_squared, id) < (best.gap_squared, best.id) && accept(entry.entity) {
-best = Nearest { gap_squared, id, entity: Some(entry.entity) };
+                    let id = entry.entity.id();
+                    if (gap_squared, id) < (best.gap_squared, best.id) && accept(entry.entity) {
+                        best = Nearest { gap_squared, id, entity: Some(entry.entity) };
                     }
                 });
                 if is_last || best.gap_squared <= squared(reach) {
@@ -78,7 +78,9 @@ best = Nearest { gap_squared, id, entity: Some(entry.entity) };
     ) -> smallvec::IntoIter<[Entity; 32]> {
         let mut found = SmallVec::new();
         for group in self.index.groups_on(layers) {
-            self.index.search(group, area, |entry| found.extend(keep(group.outline(entry)).then_some(entry.entity)));
+            self.index.search(group, area, |entry| {
+                found.extend(keep(group.outline(entry)).then_some(entry.entity))
+            });
         }
         found.sort_unstable_by_key(|entity: &Entity| entity.id());
         found.into_iter()

@@ -37,7 +37,9 @@ impl Overlaps {
     /// this itself.
     pub fn separate(&mut self, world: &mut World, rate: TickRate) {
         let groups = &self.index.groups;
-        if groups.iter().all(|group| group.role.pushed_by == CollisionLayers::NONE) || self.pairs.all().is_empty() {
+        if groups.iter().all(|group| group.role.pushed_by == CollisionLayers::NONE)
+            || self.pairs.all().is_empty()
+        {
             return;
         }
         let by_id = &mut self.pushed.0;
@@ -65,7 +67,9 @@ impl Overlaps {
         }
         batch.push(by_id);
 
-        for (entity, body, collider, scale) in world.query_mut::<(Entity, &mut Body, &Collider, Option<&TimeScale>)>() {
+        for (entity, body, collider, scale) in
+            world.query_mut::<(Entity, &mut Body, &Collider, Option<&TimeScale>)>()
+        {
             if let Some(pushed) = by_id.get(entity.id() as usize).filter(|pushed| pushed.push != Vec2::ZERO) {
                 let dt = rate.dt() * scale.map_or(1.0, TimeScale::get);
                 body.bump(pushed.push.clamp_length_max(1.0) * collider.push * dt);
@@ -128,7 +132,9 @@ impl Batch {
             xs[at] = xs[at] * shrink * depth;
             ys[at] = ys[at] * shrink * depth;
         }
-        for (at, (pair, [first_yields, second_yields])) in self.pairs[..std::mem::take(&mut self.len)].iter().enumerate() {
+        for (at, (pair, [first_yields, second_yields])) in
+            self.pairs[..std::mem::take(&mut self.len)].iter().enumerate()
+        {
             let push = Vec2::new(xs[at], ys[at]);
             let [first, second] = pair.ids();
             if *first_yields {

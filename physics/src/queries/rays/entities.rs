@@ -52,7 +52,12 @@ pub(super) fn first_entity(index: &Index, path: &Path, targets: Targets) -> Opti
 /// Visits the colliders on a path in no useful order, some more than once. `visit` may answer with a share of the path
 /// past which it wants no more.
 #[inline]
-pub(super) fn search(index: &Index, path: &Path, targets: Targets, mut visit: impl FnMut(Met) -> Option<Share>) {
+pub(super) fn search(
+    index: &Index,
+    path: &Path,
+    targets: Targets,
+    mut visit: impl FnMut(Met) -> Option<Share>,
+) {
     let mut wanted_until = None;
     let length = path.delta.abs().max_element();
     for group in index.groups_on(targets.layers) {

@@ -5,6 +5,7 @@ mod path;
 mod round;
 mod tiles;
 
+pub(super) use entities::{Met, Targets};
 use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
 pub(super) use entities::{Met, Targets};
@@ -15,7 +16,10 @@ use self::{
     path::{Contact, Face, Path},
     tiles::first_tile,
 };
-use crate::{queries::overlaps::Outline, Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::position::vector_to_units};
+use crate::{
+    Body, Bounds, CollisionLayers, Overlaps, Position, TileMap, body::position::vector_to_units,
+    queries::overlaps::Outline,
+};
 
 /// A ray cast or a box sweep: it asks what a point or a box would hit first, going in a straight line.
 ///
@@ -153,8 +157,11 @@ impl Ray {
             tile.map(|(contact, _)| contact.share)
         });
         found.sort_unstable_by(Met::compare);
-        let on_entities = found.iter().map(move |met| self.describe(&among_colliders, &met.contact, Target::Entity(met.entity)));
-        on_entities.chain(tile.map(|(contact, cell)| self.describe(&path, &contact, Target::Tile(cell.as_ivec2()))))
+        let on_entities = found
+            .iter()
+            .map(move |met| self.describe(&among_colliders, &met.contact, Target::Entity(met.entity)));
+        on_entities
+            .chain(tile.map(|(contact, cell)| self.describe(&path, &contact, Target::Tile(cell.as_ivec2()))))
     }
 
     fn describe(self, path: &Path, contact: &Contact, target: Target) -> Hit {

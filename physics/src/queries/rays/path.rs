@@ -126,7 +126,7 @@ impl Path {
             if start.min[axis] == start.max[axis] {
                 let forward = if delta[axis] == 0 { axis == 0 } else { delta[axis] > 0 };
                 start.min[axis] -= i64::from(!forward);
-start.max[axis] += i64::from(forward);
+                start.max[axis] += i64::from(forward);
                 delta[axis] -= delta[axis].signum();
             }
         }
@@ -148,8 +148,8 @@ start.max[axis] += i64::from(forward);
     #[inline]
     pub(super) fn contact(&self, obstacle: Obstacle) -> Option<Contact> {
         let own = self.start;
-let hull = obstacle.hull;
-let delta = self.delta - obstacle.moved;
+        let hull = obstacle.hull;
+        let delta = self.delta - obstacle.moved;
         let slant = obstacle.slant.map_or((1, 0), |heights @ [left, right]| {
             (obstacle.depth(heights, self.toe(own, heights)), (right - left) * delta.x + 2 * delta.y)
         });
@@ -189,9 +189,9 @@ let delta = self.delta - obstacle.moved;
         let Contact { share, face, obstacle, .. } = *contact;
         let mut moved = share.of(self.delta);
         let own = self.start.offset(moved);
-let hull = obstacle.hull.offset(share.of(obstacle.moved));
+        let hull = obstacle.hull.offset(share.of(obstacle.moved));
         let mut low = own.min.max(hull.min);
-let mut high = own.max.min(hull.max);
+        let mut high = own.max.min(hull.max);
         if let Some(heights @ [left, right]) = obstacle.slant.filter(|_| face != Face::Inside) {
             // Only the peak reaches the top of the hull, and only some of each side is there.
             if face == Face::Top {
@@ -203,7 +203,7 @@ let mut high = own.max.min(hull.max);
                 let mut toe = self.toe(own, heights);
                 let sunk = (obstacle.depth(heights, toe) + 1) >> 1;
                 toe.y -= sunk;
-moved.y -= sunk.max(0);
+                moved.y -= sunk.max(0);
                 return (moved, toe);
             }
         }

@@ -72,7 +72,11 @@ pub(super) fn touch(path: &Path, contact: &Contact) -> (I64Vec2, Vec2) {
     let normal = (apart - apart.clamp(-meeting.core, meeting.core)).normalize_or_zero();
     let [own, other] = meeting.outlines;
     let point = match other.round {
-        true => other.core().min + contact.share.of(contact.obstacle.moved) + (normal * other.radius() as f64).as_i64vec2(),
+        true => {
+            other.core().min
+                + contact.share.of(contact.obstacle.moved)
+                + (normal * other.radius() as f64).as_i64vec2()
+        }
         false => own.core().min + contact.share.of(path.delta) - (normal * own.radius() as f64).as_i64vec2(),
     };
     (point, normal.as_vec2())
