@@ -13,6 +13,7 @@ pages! {
     physics: "../docs/physics.md",
     movement: "../docs/movement.md",
     overlaps: "../docs/overlaps.md",
+    crowds: "../docs/crowds.md",
     input: "../docs/input.md",
     time: "../docs/time.md",
     tweens: "../docs/tweens.md",

@@ -13,16 +13,20 @@ use serde::Deserialize;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The profile for a small download, given here so that no game has to declare it.
-const SMALL: [&str; 6] = [
+const SMALL: [&str; 7] = [
     "--profile=small-web",
     "--config=profile.small-web.inherits='release'",
     "--config=profile.small-web.opt-level='s'",
+    // Its loops over groups of bodies are slow unless they are unrolled.
+    "--config=profile.small-web.package.quadrille-physics.opt-level=3",
     "--config=profile.small-web.lto=true",
     "--config=profile.small-web.codegen-units=1",
     "--config=profile.small-web.strip=true",
 ];
 /// macroquad's audio, and older plugins, declare the page's functions in a way that stopped linking in Rust 1.96.
 const IMPORT_FROM_THE_PAGE: &str = "-Clink-arg=--import-undefined";
+/// Every current browser has it. As `build.rustflags` it adds to a game's own, and never hides them.
+const SIMD: &str = "--config=build.rustflags=['-Ctarget-feature=+simd128']";
 /// The JavaScript halves of macroquad's crates. Each must be of the very version that was linked.
 const SCRIPTS: [(&str, &str); 2] = [("miniquad", "js/gl.js"), ("quad-snd", "js/audio.js")];
 
@@ -91,7 +95,7 @@ impl Build {
         let kind = if self.example.is_some() { "--example" } else { "--bin" };
         let mut arguments = vec!["rustc", "--package", &program.package, kind, &program.name];
         arguments.extend(self.profile.as_ref().map_or(SMALL.to_vec(), |name| vec!["--profile", name]));
-        arguments.extend(["--message-format=json-render-diagnostics", "--target", TARGET]);
+        arguments.extend([SIMD, "--message-format=json-render-diagnostics", "--target", TARGET]);
         arguments.extend(["--", IMPORT_FROM_THE_PAGE]);
         let messages = self.cargo(&arguments)?;
         let mut built = Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {

@@ -225,12 +225,12 @@ fn move_actors(mut enemies: Query<(&mut Place, &mut Motion, &AsActor)>, actors: 
 
 fn push(mut enemies: Query<(Entity, &Place, &mut Motion)>, grid: ResMut<Grid>) {
     let grid = grid.into_inner();
-    // Each stands where it is about to be, which damps the crowd.
-    grid.rebuild(
-        enemies
-            .iter()
-            .map(|(entity, place, motion)| (place.center + (motion.speed + motion.bump) * DT, entity)),
-    );
+    // Each stands where it is about to be, which damps the crowd, and a little aside, so that no two share a spot.
+    grid.rebuild(enemies.iter().map(|(entity, place, motion)| {
+        let scrambled = (entity.to_bits() as i32).wrapping_mul(0x9e37_79b9_u32 as i32);
+        let aside = ivec2(scrambled >> 27, scrambled << 5 >> 27).as_vec2() / 1024.0;
+        (place.center + (motion.speed + motion.bump) * DT + aside, entity)
+    }));
     grid.work_out_pushes();
     let mut pushes = grid.pushes.iter();
     enemies

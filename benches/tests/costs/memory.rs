@@ -3,7 +3,10 @@
 use allocation_counter::measure;
 use quadrille::{DrawList, prelude::*};
 use quadrille_benches::Scene;
-use quadrille_demos::swarm::workload::{self, RATE};
+use quadrille_demos::{
+    horde,
+    swarm::workload::{self, RATE},
+};
 
 fn run_ticks(runner: &mut Runner, ticks: usize) {
     (0..ticks).for_each(|_| runner.run_for(1.0 / f64::from(RATE.hz())));
@@ -56,4 +59,17 @@ fn memory_is_flat_over_a_million_spawns_and_disposals() {
     let heap = measure(|| run_ticks(&mut runner, 1000));
     assert!(heap.count_total >= 1_000_000, "{heap:?}");
     assert_eq!((heap.bytes_current, runner.game().world().len()), (0, 1000));
+}
+
+#[test]
+fn a_steady_frame_of_the_walkers_or_the_horde_allocates_nothing() {
+    let games =
+        [("walkers", quadrille_benches::walkers(2000, 64, 7)), ("horde", horde::workload::game(2000, 7))];
+    for (name, game) in games {
+        let mut runner = Runner::new(game);
+        let mut run_frames = |frames| (0..frames).for_each(|_| runner.run_for(1.0 / 60.0));
+        // The hero goes round once, so the flow field has been made for every goal.
+        run_frames(800);
+        assert_eq!(measure(|| run_frames(150)).count_total, 0, "{name}");
+    }
 }

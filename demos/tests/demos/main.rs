@@ -3,6 +3,7 @@
 mod arena;
 mod command_line;
 mod golden;
+mod horde;
 mod lab;
 mod level_files;
 mod netplay;

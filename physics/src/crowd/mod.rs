@@ -96,7 +96,7 @@ impl Crowds {
                 let limit = Vec2::splat(MAX_PUSH);
                 let push =
                     Vec2::select(push.cmpgt(limit), limit, Vec2::select(push.cmplt(-limit), -limit, push));
-                body.bump(push * (crowd.yielding * dt));
+                body.nudge(push * (crowd.yielding * dt));
             }
         }
     }

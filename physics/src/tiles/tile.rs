@@ -123,10 +123,6 @@ impl Tile {
         self.tag.is_some_and(|own| own.is(tag))
     }
 
-    pub(crate) fn tag(self) -> Option<Name> {
-        self.tag
-    }
-
     /// A hash for checksums. The numbers never change.
     pub(crate) fn digest(self) -> u64 {
         let shape = match self.shape {

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod controllers;
+mod crowds;
 mod faults;
 mod floors;
 mod playground;

@@ -259,6 +259,12 @@ fn the_number_of_threads_never_changes_a_checksum() {
             let mut game = random_game(1, r"########-/", 3, Mover::default());
             let (rng, cooldowns) = (&mut Rng::new(2), quadrille_ecs::Cooldowns::default());
             game.edit(|tick| tick.world.extend((0..40_000).map(|_| (random_body(rng), cooldowns.clone()))));
+            let walker = |rng: &mut Rng| {
+                let mut pad = Controller::default();
+                pad.set(random_input(rng));
+                (random_body(rng).ghost(), random_platformer(rng), pad, Crowd::default())
+            };
+            game.edit(|tick| tick.world.extend((0..33_000).map(|_| walker(rng))));
             game.on_fixed(|tick| {
                 tick.for_each_parallel::<(&mut Body, &mut quadrille_ecs::Cooldowns)>(
                     |(body, cooldowns), rng| {

@@ -3,7 +3,9 @@
 mod brute_force;
 mod in_a_game;
 mod memory;
+mod piercing;
 mod projectiles;
 mod rays;
 mod rays_brute_force;
+mod round;
 mod scenes;

@@ -27,11 +27,21 @@ struct Pending<S: Simd> {
     walls: Lanes<S>,
     platforms: Lanes<S>,
     slopes: Lanes<S>,
+    /// Aligned.
     tracks: Lanes<S>,
 }
 
+/// Which planes there are, besides the walls.
+#[derive(Clone, Copy)]
+struct Present {
+    platforms: bool,
+    slopes: bool,
+    tracks: bool,
+}
+
+/// With `PLAIN` there is nothing but walls and bare bodies, and the compiler leaves out all the rest.
 #[inline(always)]
-pub(super) fn run<S: Simd>(
+pub(super) fn run<S: Simd, const PLAIN: bool>(
     simd: S,
     bodies: &mut [Body],
     habits: Habits<'_>,
@@ -41,6 +51,11 @@ pub(super) fn run<S: Simd>(
 ) {
     let planes = step.terrain.map.planes();
     let layout = planes.solid.layout();
+    let habits = if PLAIN { Habits::NONE } else { habits };
+    let platforms = planes.platforms.as_ref().filter(|_| !PLAIN);
+    let slopes = planes.slopes.as_ref().filter(|_| !PLAIN);
+    let tracks = step.terrain.solids.filter(|_| !PLAIN).map(|solids| solids.tracks());
+    let present = Present { platforms: platforms.is_some(), slopes: slopes.is_some(), tracks: tracks.is_some() };
     let dt = step.rate.dt();
     let zero = Lanes::splat(simd, 0);
     let address = Address::new(layout, [zero; 2]);
@@ -68,24 +83,24 @@ pub(super) fn run<S: Simd>(
         for pending in &mut *block {
             pending.walls = pending.address.fetch(&planes.solid);
         }
-        if let Some(platforms) = &planes.platforms {
+        if let Some(platforms) = platforms {
             for pending in &mut *block {
                 pending.platforms = pending.address.fetch(platforms);
             }
         }
-        if let Some(slopes) = &planes.slopes {
+        if let Some(slopes) = slopes {
             for pending in &mut *block {
                 pending.slopes = pending.address.fetch(&slopes.any);
             }
         }
-        if let Some(tracks) = step.terrain.solids.map(|solids| solids.tracks()) {
+        if let Some(tracks) = tracks {
             for pending in &mut *block {
-                pending.tracks = Address::in_tracks(tracks, pending.corner).fetch(tracks);
+                pending.tracks = Address::in_tracks(tracks, pending.corner).read(tracks);
             }
         }
         for (pending, mut group) in block.iter().zip(groups::<S>(bodies, first_row)) {
             simd.prefetch(group.0.as_ptr().wrapping_add(prefetch * S::LANES));
-            declined.add(group.1, pending.land(simd, habits, step, &mut group));
+            declined.add(group.1, pending.land(simd, habits, present, &mut group));
         }
     }
 }
@@ -99,25 +114,23 @@ fn groups<S: Simd>(bodies: &mut [Body], first_row: usize) -> impl Iterator<Item 
 impl<S: Simd> Pending<S> {
     /// Cuts each move short at a wall, along x and then along y, and writes the bodies back.
     #[inline(always)]
-    fn land(&self, simd: S, habits: Habits<'_>, step: &Step<'_>, group: &mut Adjacent<'_>) -> u64 {
+    fn land(&self, simd: S, habits: Habits<'_>, present: Present, group: &mut Adjacent<'_>) -> u64 {
         let mut motion = self.motion;
         let Motion { x, y, flags, .. } = motion;
-        let planes = step.terrain.map.planes();
         let tangible = patch::tangible(flags);
         let walls = self.address.align(self.walls) & tangible;
         let own_columns = patch::columns(x.first, x.last);
         let own_rows = patch::rows(y.first, y.last);
         motion.decline(walls & own_rows & own_columns | flags & flag::ON_SLOPE);
 
-        if planes.slopes.is_some() {
+        if present.slopes {
             // A body on the ground may follow a slope down by as much as it walks.
             let bottom = y.reach + x.distance();
             let near = self.address.align(self.slopes) & patch::columns_to(x.reach) & patch::rows_to(bottom);
             motion.decline(near & tangible | bottom.exceeds((ROWS << BITS) - 1));
         }
-        if let Some(solids) = step.terrain.solids {
-            let tracks = Address::in_tracks(solids.tracks(), self.corner).align(self.tracks);
-            motion.decline(tracks & patch::columns_to(x.reach) & patch::rows_to(y.reach) & tangible);
+        if present.tracks {
+            motion.decline(self.tracks & patch::columns_to(x.reach) & patch::rows_to(y.reach) & tangible);
         }
 
         let walls_across = walls & patch::columns_to(x.reach);
@@ -128,7 +141,7 @@ impl<S: Simd> Pending<S> {
         let walls_along = walls & patch::rows_to(y.reach);
         let in_the_way = walls_along & patch::columns(left, right);
         let mut platforms = flags.with(0);
-        if planes.platforms.is_some() {
+        if present.platforms {
             // Only rows below the feet count. One unit more leaves out the floor that a dropping body stands on.
             let passed = patch::rows_to(y.last - flags.has(flag::DROPPING));
             let entered = patch::rows_to(y.reach).without(passed);

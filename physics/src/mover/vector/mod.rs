@@ -53,13 +53,17 @@ impl Rows {
 }
 
 /// How the other components of an archetype bear on its bodies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Habits<'a> {
     /// The contacts that a controller may spare them by slipping round a corner.
     pub(super) slips: u32,
     pub(super) bounces: bool,
     /// The sum of each one's `Velocities`.
     pub(super) added_speeds: Option<&'a [Vec2]>,
+}
+
+impl Habits<'_> {
+    const NONE: Self = Self { slips: 0, bounces: false, added_speeds: None };
 }
 
 /// Moves those of up to [`CHUNK`] bodies that it can, and returns the rows that it left untouched.
@@ -86,8 +90,14 @@ impl Kernel for MoveChunk<'_> {
             points::run(simd, &mut bodies[..in_groups], step, &mut declined);
             return declined;
         }
-        boxes::run(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
-        if step.terrain.map.planes().slopes.is_some() || step.terrain.solids.is_some() {
+        let planes = step.terrain.map.planes();
+        let has_second_tier = planes.slopes.is_some() || step.terrain.solids.is_some();
+        if habits == Habits::NONE && planes.platforms.is_none() && !has_second_tier {
+            boxes::run::<S, true>(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
+            return declined;
+        }
+        boxes::run::<S, false>(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
+        if has_second_tier {
             regroup(simd, bodies, habits, step, &mut declined);
         }
         declined

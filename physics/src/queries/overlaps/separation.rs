@@ -72,7 +72,7 @@ impl Overlaps {
         {
             if let Some(pushed) = by_id.get(entity.id() as usize).filter(|pushed| pushed.push != Vec2::ZERO) {
                 let dt = rate.dt() * scale.map_or(1.0, TimeScale::get);
-                body.bump(pushed.push.clamp_length_max(1.0) * collider.push * dt);
+                body.nudge(pushed.push.clamp_length_max(1.0) * collider.push * dt);
             }
         }
     }

@@ -1,0 +1,3 @@
+//! Finding the way.
+
+mod flow;
