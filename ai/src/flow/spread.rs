@@ -107,7 +107,6 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
-        let offsets = STEPS.map(|[x, y]| isize::from(y) * costs.stride() as isize + isize::from(x));
         while self.queued > 0 && budget > 0 {
             let turn = self.distance as usize & (self.queues.len() - 1);
             let Some(place) = self.queues[turn].pop() else {
@@ -118,7 +117,7 @@ impl Spread {
             budget -= 1;
             // One that was reached again by a shorter way is still in its old queue.
             if self.ways[place as usize].distance() == self.distance {
-                self.spread_from(place as usize, costs.by_place(), offsets);
+                self.spread_from(place as usize, costs.by_place(), costs.stride());
             }
         }
         self.queued == 0
@@ -126,27 +125,47 @@ impl Spread {
 
     /// Offers each neighbor the step to this place. Walls take it too, so that a body pressed into one finds its way.
     #[inline]
-    fn spread_from(&mut self, place: usize, costs: &[u8], offsets: [isize; 8]) {
-        let origins = offsets.map(|offset| place.wrapping_add_signed(-offset));
-        let is_open = origins.map(|origin| costs[origin] != WALL);
+    fn spread_from(&mut self, place: usize, costs: &[u8], stride: usize) {
+        let is_open = |origin: usize| costs[origin] != WALL;
+        let [left, above, right, below] = [place - 1, place - stride, place + 1, place + stride];
         let cost = u32::from(costs[place].max(1));
-        for (step, origin) in origins.into_iter().enumerate() {
-            let is_diagonal = step % 2 == 1;
-            if is_diagonal && !(is_open[step - 1] && is_open[(step + 1) % 8]) {
-                continue;
-            }
-            let distance = self.distance + cost * if is_diagonal { DIAGONAL } else { STRAIGHT };
-            let way = &mut self.ways[origin];
-            if distance < way.distance() {
-                *way = Way(distance << 8 | 1 << step);
-                if is_open[step] {
-                    let turn = distance as usize & (self.queues.len() - 1);
-                    self.queues[turn].push(origin as u32);
-                    self.queued += 1;
-                }
-            } else {
-                way.0 |= u32::from(distance == way.distance() && *way != Way::NONE) << step;
-            }
+        let straight = self.distance + cost * STRAIGHT;
+        let diagonal = self.distance + cost * DIAGONAL;
+        // Each with the number of the step that leads from there to here.
+        self.offer(left, 0, straight, costs);
+        self.offer(above, 2, straight, costs);
+        self.offer(right, 4, straight, costs);
+        self.offer(below, 6, straight, costs);
+        // No diagonal cuts a corner.
+        if is_open(above) & is_open(left) {
+            self.offer(above - 1, 1, diagonal, costs);
+        }
+        if is_open(above) & is_open(right) {
+            self.offer(above + 1, 3, diagonal, costs);
+        }
+        if is_open(below) & is_open(right) {
+            self.offer(below + 1, 5, diagonal, costs);
+        }
+        if is_open(below) & is_open(left) {
+            self.offer(below - 1, 7, diagonal, costs);
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, origin: usize, step: u32, distance: u32, costs: &[u8]) {
+        let way = &mut self.ways[origin];
+        if distance > way.distance() || distance == Way::NONE.distance() {
+            return;
+        }
+        if distance == way.distance() {
+            way.0 |= 1 << step;
+            return;
+        }
+        *way = Way(distance << 8 | 1 << step);
+        if costs[origin] != WALL {
+            let turn = distance as usize & (self.queues.len() - 1);
+            self.queues[turn].push(origin as u32);
+            self.queued += 1;
         }
     }
 }

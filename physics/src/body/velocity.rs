@@ -120,15 +120,15 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
     speeds.magnitude().exceeds(0) & speeds.magnitude().float_is_below(GENTLE_SPEED)
 }
 
-/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so an ordinary speed
-/// leaves after one comparison.
+/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so a moving body leaves
+/// after one comparison.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
     if old.abs() > 0.0 {
         return false;
     }
     std::hint::cold_path();
-    is_gentle(new) && (old == 0.0 || old.is_nan())
+    is_gentle(new)
 }
 
 /// The same for both axes at once. The sliver of sideways speed in a shot or a knock is no acceleration.

@@ -1,4 +1,4 @@
-//! The members of a crowd as columns of words, sorted by place.
+//! The members of a crowd, sorted by place.
 //!
 //! Members whose widths are within a factor of two form a *class*, with squares as wide as its widest. The rows of
 //! squares are wound round a ring of buckets, each starting at a different place, so three squares side by side are
@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::IVec2;
 use hecs::World;
 use quadrille_ecs::TickRate;
@@ -19,6 +20,18 @@ pub(super) const STEPS_PER_CELL: f32 = (1 << STEP_BITS) as f32;
 const NARROWEST: i32 = 1 << (STEP_BITS - 3);
 const WIDEST: i32 = 16 << STEP_BITS;
 const CLASSES: usize = (WIDEST / NARROWEST).ilog2() as usize + 1;
+/// Only this many members of a bucket push, which bounds the cost of a pile.
+const MOST_PUSHERS: u32 = 12;
+
+/// A member, in the sorted order.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Disc {
+    pub(super) x: i32,
+    pub(super) y: i32,
+    pub(super) radius: f32,
+    pub(super) place: u32,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Member {
@@ -28,11 +41,11 @@ struct Member {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Class {
-    /// Where its members start in the columns, and how many there are.
+    /// Where its members start among the discs, and how many there are.
     pub(super) first: u32,
     pub(super) len: u32,
     /// Of its widest member, and so of its squares.
-    pub(super) width: i32,
+    width: i32,
     /// 2^32 over the width, rounded down.
     squares_per_step: u64,
     first_bucket: u32,
@@ -53,14 +66,30 @@ impl Class {
         self.squares_per_step = (1 << 32) / self.width.max(1) as u64;
     }
 
-    /// The place on the ring of the square that holds a point. Only its bits within the mask count.
+    /// The place on the ring of the square that holds a center. Only its bits within the mask count.
     #[inline(always)]
-    pub(super) fn square(&self, x: i32, y: i32) -> u32 {
+    pub(super) fn square(&self, Disc { x, y, .. }: &Disc) -> u32 {
         // Counted from the most negative place, so that the origin is no seam.
         let line = |steps: i32| {
             ((u64::from(steps.wrapping_sub(i32::MIN) as u32) * self.squares_per_step) >> 32) as u32
         };
-        line(y).wrapping_mul(self.stride).wrapping_add(line(x))
+        line(*y).wrapping_mul(self.stride).wrapping_add(line(*x))
+    }
+
+    /// Whether the three rows round a stretch of squares share no bucket. They start over a fifth of the ring apart.
+    #[inline(always)]
+    pub(super) fn are_rows_apart(&self, first: u32, last: u32) -> bool {
+        (last.wrapping_sub(first) & self.mask) + 8 < self.mask / 5
+    }
+
+    /// How many squares away a member that touches a disc can be; `None` if the ring is too small to keep so many rows
+    /// apart.
+    #[inline(always)]
+    pub(super) fn span_for(&self, disc: &Disc) -> Option<u32> {
+        let width = self.width as u32;
+        let span = ((2.0 * disc.radius) as i32 as u32 + width).div_ceil(2 * width);
+        let side = 2 * span + 1;
+        (self.len >= 4 * side * side).then_some(span)
     }
 }
 
@@ -68,13 +97,13 @@ impl Class {
 pub(super) struct Grid {
     /// Those that have members, narrowest first.
     pub(super) classes: Vec<Class>,
-    /// Each column has some words to spare at its end, so that a whole group can be read from any member on.
-    pub(super) xs: Vec<i32>,
-    pub(super) ys: Vec<i32>,
-    /// The bits of an `f32`.
-    pub(super) radii: Vec<i32>,
-    /// Each member's place in the columns, in the order of the world's archetypes.
+    /// With some to spare at the end, so that a whole group can be read from any member on.
+    pub(super) discs: Vec<Disc>,
+    /// Each member's place among the discs, in the order of the world's archetypes.
     pub(super) places: Vec<u32>,
+    /// The discs that push, if some bucket has too many. Otherwise it is empty, and they all do.
+    thinned: Vec<Disc>,
+    /// Where each bucket starts among those that push.
     starts: Vec<u32>,
     members: Vec<Member>,
 }
@@ -85,6 +114,11 @@ fn class_of(width: i32) -> usize {
 }
 
 impl Member {
+    #[inline(always)]
+    fn disc(&self, place: u32) -> Disc {
+        Disc { x: self.center.x, y: self.center.y, radius: self.width as f32 / 2.0, place }
+    }
+
     /// It stands where it is about to be, so that a push eases off as two part, which damps their swinging.
     #[inline(always)]
     fn new(body: &Body, id: u32, ticks_ahead: i64) -> Self {
@@ -124,20 +158,30 @@ impl Grid {
 
         self.places.extend(self.members.iter().map(|member| {
             let class = &classes[class_of(member.width)];
-            class.first_bucket + (class.square(member.center.x, member.center.y) & class.mask)
+            class.first_bucket + (class.square(&member.disc(0)) & class.mask)
         }));
         count_into_starts(self.places.iter().copied(), buckets as usize, &mut self.starts);
-        for column in [&mut self.xs, &mut self.ys, &mut self.radii] {
-            column.resize(self.members.len() + MAX_LANES, 0);
-        }
+        self.discs.resize(self.members.len() + MAX_LANES, Disc::default());
         for (member, bucket_then_place) in self.members.iter().zip(&mut self.places) {
             let next = &mut self.starts[*bucket_then_place as usize + 1];
-            let place = *next as usize;
+            self.discs[*next as usize] = member.disc(*next);
             *bucket_then_place = *next;
             *next += 1;
-            self.xs[place] = member.center.x;
-            self.ys[place] = member.center.y;
-            self.radii[place] = (member.width as f32 / 2.0).to_bits() as i32;
+        }
+        self.thin();
+    }
+
+    fn thin(&mut self) {
+        self.thinned.clear();
+        let counts = self.starts.iter().zip(&self.starts[1..]).map(|(start, end)| end - start);
+        // With `|`, unlike `any`, the compiler tests many at a time.
+        if !counts.fold(false, |is_piled, count| is_piled | (count > MOST_PUSHERS)) {
+            return;
+        }
+        let mut start = 0;
+        for end in &mut self.starts[1..] {
+            self.thinned.extend(&self.discs[start as usize..(*end).min(start + MOST_PUSHERS) as usize]);
+            start = std::mem::replace(end, self.thinned.len() as u32);
         }
     }
 
@@ -152,15 +196,35 @@ impl Grid {
         }
     }
 
-    /// The members in `2 * span + 1` squares of the row that is `down` from a square's, and the rest of them if
-    /// those cross the ring's seam.
     #[inline(always)]
-    pub(super) fn runs(&self, class: &Class, square: u32, down: i32, span: u32) -> [Range<u32>; 2] {
-        let middle = square.wrapping_add((down as u32).wrapping_mul(class.stride));
-        let from = middle.wrapping_sub(span) & class.mask;
-        let to = middle.wrapping_add(span) & class.mask;
-        let start = self.starts[(class.first_bucket + from) as usize];
-        let end = self.starts[(class.first_bucket + to) as usize + 1];
-        if from <= to { [start..end, 0..0] } else { [start..class.first + class.len, class.first..end] }
+    pub(super) fn pushers(&self) -> &[Disc] {
+        if self.thinned.is_empty() { &self.discs } else { &self.thinned }
+    }
+
+    #[inline(always)]
+    fn start_of(&self, class: &Class, bucket: u32) -> usize {
+        self.starts[(class.first_bucket + bucket) as usize] as usize
+    }
+
+    /// All the pushers of a class.
+    #[inline(always)]
+    pub(super) fn all_of(&self, class: &Class) -> Range<usize> {
+        self.start_of(class, 0)..self.start_of(class, class.mask + 1)
+    }
+
+    /// The pushers within `span` squares of a stretch, in the row that is `down` from it, and the rest of them if those
+    /// cross the ring's seam.
+    #[inline(always)]
+    pub(super) fn runs(&self, class: &Class, [first, last]: [u32; 2], down: i32, span: u32) -> [Range<usize>; 2] {
+        let turn = (down as u32).wrapping_mul(class.stride);
+        let from = first.wrapping_add(turn).wrapping_sub(span) & class.mask;
+        let to = last.wrapping_add(turn).wrapping_add(span) & class.mask;
+        let start = self.start_of(class, from);
+        let end = self.start_of(class, to + 1);
+        if from <= to {
+            return [start..end, 0..0];
+        }
+        let all = self.all_of(class);
+        [start..all.end, all.start..end]
     }
 }

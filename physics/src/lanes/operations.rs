@@ -3,7 +3,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Mul, Sub};
 
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice_mut};
 
 use super::{
     columns::{Columns, Portable, Row},
@@ -30,12 +30,6 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub(crate) fn with(self, value: impl Operand<S>) -> Self {
         Self::splat(self.simd, value)
-    }
-
-    /// From the first words of a slice.
-    #[inline(always)]
-    pub(crate) fn read(simd: S, words: &[i32]) -> Self {
-        Self { words: bytemuck::pod_read_unaligned(cast_slice(&words[..S::LANES])), simd }
     }
 
     /// Asks for each lane's row of four words, and gives a column for each word.

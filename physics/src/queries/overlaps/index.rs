@@ -68,11 +68,48 @@ struct Staging {
 
 type RoleGroups = (Role, [u32; CLASSES * CLASSES * CLASSES]);
 
-/// Colliders of this role and size, at an ordinary speed, go in this group.
+/// A run of colliders of one role, size and pivot, at ordinary speeds or else of one collider.
 struct Alike {
-    role: Role,
-    size: I64Vec2,
+    role: u128,
+    extent: u64,
+    /// From the body's position.
+    outline: Bounds,
     key: u32,
+    /// The greatest move along either axis.
+    furthest: u32,
+}
+
+impl Alike {
+    /// No body has sides of 0.
+    const NOBODY: Self = Self {
+        role: 0,
+        extent: 0,
+        outline: Bounds { min: I64Vec2::ZERO, max: I64Vec2::ZERO },
+        key: NO_GROUP,
+        furthest: 0,
+    };
+
+    fn new(body: &Body, role: Role, distance: u32, groups: &mut Vec<Group>, roles: &mut Vec<RoleGroups>) -> Self {
+        let outline = Outline::within(body.bounds(), role.round).bounds.offset(-body.position().units());
+        let key = group_for(groups, roles, role, outline.max - outline.min, distance.into());
+        Self { role: role.bits(), extent: bytemuck::cast(body.0.extent), outline, key, furthest: distance }
+    }
+
+    #[inline(always)]
+    fn takes(&self, body: &Body, role: Role, distance: u32) -> bool {
+        let is_ordinary = i64::from(distance.max(self.furthest)) <= ORDINARY_MOVE;
+        self.role == role.bits() && self.extent == bytemuck::cast::<_, u64>(body.0.extent) && is_ordinary
+    }
+
+    /// Counts the run into its group, and gives its key to the entries up to `end`.
+    #[inline]
+    fn finish(&self, groups: &mut [Group], keys: &mut Vec<u32>, end: usize) {
+        if let Some(group) = groups.get_mut(self.key as usize) {
+            group.len += (end - keys.len()) as u32;
+            group.moved = group.moved.max(self.furthest.into());
+            keys.resize(end, self.key);
+        }
+    }
 }
 
 /// Finds or makes the group for a collider, and grows it to hold that size.
@@ -190,28 +227,21 @@ impl Index {
         roles.clear();
         self.groups.clear();
         // Neighbors in a query are mostly alike, and then share a group with no need to look it up.
-        let mut alike: Option<Alike> = None;
-        for (entity, body, collider) in world.query_mut::<(Entity, &Body, &Collider)>() {
-            let role = collider.role;
-            let Outline { bounds, .. } = Outline::within(body.bounds(), role.round);
-            let size = bounds.max - bounds.min;
-            let moved = body.moved_units();
-            let distance = moved.abs().max_element();
-            let is_ordinary = distance <= ORDINARY_MOVE;
-            let key = match &alike {
-                Some(alike) if alike.role == role && alike.size == size && is_ordinary => alike.key,
-                _ => {
-                    let key = group_for(&mut self.groups, roles, role, size, distance);
-                    alike = is_ordinary.then_some(Alike { role, size, key });
-                    key
-                }
-            };
-            let group = &mut self.groups[key as usize];
-            group.len += 1;
-            group.moved = group.moved.max(distance);
-            keys.push(key);
-            entries.push(Entry { bounds, entity, moved: moved.as_ivec2() });
-        }
+        let mut alike = Alike::NOBODY;
+        let colliders = world.query_mut::<(Entity, &Body, &Collider)>().into_iter();
+        entries.reserve(colliders.len());
+        colliders.for_each(|(entity, body, collider)| {
+            let moved = IVec2::from(body.0.moved);
+            let distance = moved.x.unsigned_abs().max(moved.y.unsigned_abs());
+            if !alike.takes(body, collider.role, distance) {
+                std::hint::cold_path();
+                alike.finish(&mut self.groups, keys, entries.len());
+                alike = Alike::new(body, collider.role, distance, &mut self.groups, roles);
+            }
+            alike.furthest = alike.furthest.max(distance);
+            entries.push(Entry { bounds: alike.outline.offset(body.position().units()), entity, moved });
+        });
+        alike.finish(&mut self.groups, keys, entries.len());
     }
 
     pub(crate) fn groups_on(&self, layers: super::CollisionLayers) -> impl Iterator<Item = &Group> {
