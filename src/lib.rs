@@ -89,9 +89,9 @@ pub mod history {
 /// Bodies, tile maps, moving platforms, and the platformer and top-down controllers.
 pub mod physics {
     pub use quadrille_physics::{
-        Abilities, Body, BodyTween, Bounce, Bounds, Crate, Crowd, Crushed, Edges, Friction, InstructionSet, Mover,
-        Parent, Platformer, PointHooks, Position, Raft, Shape, Slope, Solid, Substep, Surfaces, Suspended,
-        Tile, TileMap, TileMapError, TopDown, Velocities,
+        Abilities, Body, BodyTween, Bounce, Bounds, Crate, Crowd, Crushed, Edges, Friction, InstructionSet,
+        Mover, Parent, Platformer, PointHooks, Position, Raft, Shape, Slope, Solid, Substep, Surfaces,
+        Suspended, Tile, TileMap, TileMapError, TopDown, Velocities,
     };
 }
 

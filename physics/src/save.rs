@@ -48,11 +48,13 @@ pub(crate) fn register(game: &mut Game) {
     game.register_saved::<crate::Bounce>("quadrille.Bounce");
     game.register_saved::<crate::Collider>("quadrille.Collider");
     game.register_saved::<crate::Crate>("quadrille.Crate");
+    game.register_saved::<crate::Crowd>("quadrille.Crowd");
     game.register_saved::<crate::Crushed>("quadrille.Crushed");
     game.register_saved::<crate::OverlapEnded>("quadrille.OverlapEnded");
     game.register_saved::<crate::OverlapStarted>("quadrille.OverlapStarted");
     game.register_saved::<crate::Overlaps>("quadrille.Overlaps");
     game.register_saved::<crate::Parent>("quadrille.Parent");
+    game.register_saved::<crate::Piercing>("quadrille.Piercing");
     game.register_saved::<crate::Platformer>("quadrille.Platformer");
     game.register_saved::<crate::Projectile>("quadrille.Projectile");
     game.register_saved::<crate::ProjectileHit>("quadrille.ProjectileHit");

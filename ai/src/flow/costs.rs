@@ -3,13 +3,16 @@
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_ecs::Name;
 use quadrille_physics::{Position, Shape, Tile, TileMap};
+use serde::{Deserialize, Serialize};
 
+/// The most cells along a side of a body.
+pub(super) const MAX_SPAN: i32 = 16;
 /// The cost of a place where the body does not fit.
 pub(super) const WALL: u8 = 0;
 
 /// A *place* is a block of cells as large as the body, named by its top left cell. Places are numbered row by row, with
 /// a border of walls, so that every place in the map has eight neighbors.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Costs {
     span: IVec2,
     by_tag: Vec<(Name, u8)>,
@@ -37,6 +40,8 @@ impl Costs {
         self.by_tag.push((tag, cost));
         // With no size, the next update starts afresh.
         self.size = IVec2::ZERO;
+        self.by_place.clear();
+        self.unread_row = 0;
     }
 
     /// Returns whether the size is new.
@@ -46,6 +51,7 @@ impl Costs {
             self.size = size;
             self.by_place = vec![WALL; self.stride() * (size.y as usize + 2)];
             self.tiles_hash = None;
+            self.unread_row = 0;
         }
         is_new
     }
@@ -81,6 +87,27 @@ impl Costs {
     #[inline]
     fn place_of(&self, cell: IVec2) -> usize {
         (cell.y as usize + 1) * self.stride() + cell.x as usize + 1
+    }
+
+    /// Whether a place has all eight neighbors.
+    pub(super) fn is_in_map(&self, place: usize) -> bool {
+        let [x, y] = [place % self.stride(), place / self.stride()];
+        (1..=self.size.x as usize).contains(&x) && (1..=self.size.y as usize).contains(&y)
+    }
+
+    /// Whether it keeps its invariants, as one from a file may not.
+    pub(super) fn is_whole(&self) -> bool {
+        let is_in_range = self.span.cmpge(IVec2::ONE).all()
+            && self.span.max_element() <= MAX_SPAN
+            && self.size.min_element() >= 0
+            && (0..=self.size.y).contains(&self.unread_row);
+        if !is_in_range || self.by_place.is_empty() {
+            return is_in_range && self.size == IVec2::ZERO;
+        }
+        let highest = self.highest();
+        let fits = |(place, cost): (usize, &u8)| *cost == WALL || *cost <= highest && self.is_in_map(place);
+        self.stride().checked_mul(self.size.y as usize + 2) == Some(self.places())
+            && self.by_place.iter().enumerate().all(fits)
     }
 
     pub(super) fn is_stale(&self, map: &TileMap) -> bool {

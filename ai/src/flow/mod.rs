@@ -1,6 +1,7 @@
 //! Flow fields: the way to a goal from every cell at once.
 
 mod costs;
+mod save;
 mod spread;
 
 use std::fmt;
@@ -8,10 +9,10 @@ use std::fmt;
 use glam::{IVec2, Vec2};
 use quadrille_ecs::{Name, Rng};
 use quadrille_physics::{Body, Position, TileMap};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use self::{
-    costs::Costs,
+    costs::{Costs, MAX_SPAN},
     spread::{Spread, Way},
 };
 
@@ -47,7 +48,7 @@ pub struct FlowField {
     inputs_hash: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Stage {
     Settled,
     ReadingMap,
@@ -57,7 +58,7 @@ enum Stage {
 impl FlowField {
     /// For bodies of this width and height, each rounded up to whole cells, and at most 16.
     pub fn new(body_size: Vec2) -> Self {
-        let span = body_size.ceil().as_ivec2().clamp(IVec2::ONE, IVec2::splat(16));
+        let span = body_size.ceil().as_ivec2().clamp(IVec2::ONE, IVec2::splat(MAX_SPAN));
         let mut field = Self {
             budget: 8192,
             costs: Costs::new(span),
@@ -77,6 +78,8 @@ impl FlowField {
     pub fn cost(mut self, tag: &str, cost: u8) -> Self {
         let tag = Name::new(tag);
         self.costs.set(tag, cost);
+        self.ways.clear();
+        self.stage = Stage::Settled;
         self.note([tag.to_bits().into(), cost.into()]);
         self
     }
@@ -171,13 +174,6 @@ impl FlowField {
     fn note<const COUNT: usize>(&mut self, words: [i64; COUNT]) {
         self.inputs_hash =
             words.iter().fold(self.inputs_hash, |hash, word| Rng::new(hash ^ *word as u64).bits());
-    }
-}
-
-/// Only what a checksum needs.
-impl Serialize for FlowField {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.inputs_hash, &self.goals).serialize(serializer)
     }
 }
 

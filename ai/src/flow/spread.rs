@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::costs::{Costs, WALL};
 
@@ -14,7 +15,7 @@ const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1],
 const CLEARED_PER_CELL: usize = 64;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Way(u32);
 
 impl Way {
@@ -54,7 +55,7 @@ static AIMS: [Vec2; 256] = {
     aims
 };
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Spread {
     goals: Vec<u32>,
     ways: Vec<Way>,
@@ -87,6 +88,18 @@ impl Spread {
         self.queues.iter_mut().for_each(Vec::clear);
         self.queued = 0;
         self.distance = 0;
+    }
+
+    /// Whether it can go on over these costs, as one from a file may not.
+    pub(super) fn fits(&self, costs: &Costs) -> bool {
+        let queued = || self.queues.iter().flatten();
+        self.ways.len() == costs.places()
+            && self.cleared <= self.ways.len()
+            && self.queues.len().is_power_of_two()
+            && queued().count() == self.queued
+            && (self.cleared == self.ways.len() || self.queued == 0)
+            && self.distance < Way::NONE.distance()
+            && queued().chain(&self.goals).all(|place| costs.is_in_map(*place as usize))
     }
 
     pub(super) fn swap_into(&mut self, finished: &mut Vec<Way>) {

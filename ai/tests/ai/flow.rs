@@ -135,7 +135,7 @@ fn chase(seed: u64, span: i32) -> (Game, Position) {
             ));
         }
     }
-    game.insert_resource(field).register::<FlowField>();
+    game.insert_resource(field).register_saved::<FlowField>("field");
     game.on_fixed(|tick| {
         tick.for_each_parallel_with::<(&Body, &mut Controller), FlowField>(|(body, pad), field, _| {
             pad.set(Input::default().with_stick(field.steer(body)));
@@ -159,7 +159,7 @@ fn every_body_that_follows_the_field_arrives() {
 }
 
 #[test]
-fn it_is_exact_under_rollback_while_the_goal_moves_and_the_map_changes() {
+fn it_is_exact_under_rollback_and_saves_while_the_goal_moves_and_the_map_changes() {
     let build: fn() -> Game = || {
         let (mut game, _) = chase(2, 1);
         game.on_fixed(|tick| {
@@ -173,6 +173,15 @@ fn it_is_exact_under_rollback_while_the_goal_moves_and_the_map_changes() {
     };
     let checksums = [check_frame_rates, check_replay, check_rollback].map(|check| check(build, 60).unwrap());
     assert_eq!(checksums, [checksums[0]; 3]);
+
+    for saved_at in [0, 13, 22, 31] {
+        let mut game = build();
+        (0..saved_at).for_each(|_| game.tick());
+        let mut loaded = build();
+        loaded.load(&game.save().unwrap()).unwrap();
+        (saved_at..60).for_each(|_| loaded.tick());
+        assert_eq!(loaded.checksum().unwrap(), checksums[0], "saved at tick {saved_at}");
+    }
 }
 
 #[test]

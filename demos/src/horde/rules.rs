@@ -75,7 +75,7 @@ pub(super) fn install(game: &mut Game, enemies: u32) {
         Effects::default(),
     ));
     let run = Run::new(hero);
-    game.insert_resource(run).register::<Run>().register::<Wound>();
+    game.insert_resource(run).register_saved::<Run>("run").register_saved::<Wound>("wound");
     game.edit(|tick| {
         for _ in 0..enemies {
             let center = place_away_from(MIDDLE, SPAWN_DISTANCE / 3.0, &tick.resources.get(), &mut tick.rng);

@@ -215,7 +215,13 @@ impl Grid {
     /// The pushers within `span` squares of a stretch, in the row that is `down` from it, and the rest of them if those
     /// cross the ring's seam.
     #[inline(always)]
-    pub(super) fn runs(&self, class: &Class, [first, last]: [u32; 2], down: i32, span: u32) -> [Range<usize>; 2] {
+    pub(super) fn runs(
+        &self,
+        class: &Class,
+        [first, last]: [u32; 2],
+        down: i32,
+        span: u32,
+    ) -> [Range<usize>; 2] {
         let turn = (down as u32).wrapping_mul(class.stride);
         let from = first.wrapping_add(turn).wrapping_sub(span) & class.mask;
         let to = last.wrapping_add(turn).wrapping_add(span) & class.mask;

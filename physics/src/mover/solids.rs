@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::I64Vec2;
+use glam::{I64Vec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::floor::Floor;
@@ -145,14 +145,22 @@ impl Solids {
             // A patch at the far edge reaches past it, so the first columns and rows stand there a second time.
             let tracks =
                 self.tracks.get_or_insert_with(|| Patches::new(TRACKS_SIDE + COLUMNS, TRACKS_SIDE + ROWS));
-            let lines = |axis: usize, overhang: i32| {
-                let wrapped = block.track().span(axis).take(TRACKS_SIDE as usize);
-                let wrapped = wrapped.map(|line| line as i32 & (TRACKS_SIDE - 1));
-                wrapped
-                    .clone()
-                    .chain(wrapped.filter(move |line| *line < overhang).map(|line| line + TRACKS_SIDE))
-            };
-            lines(0, COLUMNS).for_each(|x| lines(1, ROWS).for_each(|y| tracks.set(x, y, on)));
+            let track = block.track();
+            let first = (track.min >> BITS).as_ivec2();
+            let count = (((track.max - 1) >> BITS).as_ivec2() - first + 1).min(IVec2::splat(TRACKS_SIDE));
+            let first = first & (TRACKS_SIDE - 1);
+            for copy in [-TRACKS_SIDE, 0, TRACKS_SIDE] {
+                let columns = (first.x + copy).max(0)..(first.x + copy + count.x).min(TRACKS_SIDE + COLUMNS);
+                if columns.is_empty() {
+                    continue;
+                }
+                for row in (first.y..first.y + count.y).map(|row| row & (TRACKS_SIDE - 1)) {
+                    tracks.set_run(columns.clone(), row, on);
+                    if row < ROWS {
+                        tracks.set_run(columns.clone(), row + TRACKS_SIDE, on);
+                    }
+                }
+            }
         }
     }
 

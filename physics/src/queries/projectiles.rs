@@ -35,7 +35,7 @@ use crate::{Body, Collider, CollisionLayers, Hit, Overlaps, Ray, Target, TileMap
 /// game.tick();
 /// assert!(game.world().is_empty());
 /// ```
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Projectile {
     layers: CollisionLayers,
@@ -45,7 +45,7 @@ pub struct Projectile {
 }
 
 /// The event of a [`Projectile`] hitting something.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ProjectileHit {
     /// Which.

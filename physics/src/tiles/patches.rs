@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::{Bounds, body::position::BITS};
 
 /// The columns in a patch.
@@ -66,12 +68,19 @@ impl Patches {
         })
     }
 
-    /// A cell shows in its own strip and in the three to its left.
     pub(crate) fn set(&mut self, x: i32, y: i32, on: bool) {
-        for strip in (x - COLUMNS + 1).max(-COLUMNS)..=x.min(self.layout.width) {
+        self.set_run(x..x + 1, y, on);
+    }
+
+    /// Sets some cells of a row. A cell shows in its own strip and in the three to its left.
+    #[inline]
+    pub(crate) fn set_run(&mut self, columns: Range<i32>, y: i32, on: bool) {
+        for strip in (columns.start - COLUMNS + 1).max(-COLUMNS)..columns.end.min(self.layout.width + 1) {
             let nibble = ((strip + COLUMNS) * self.layout.nibbles_per_strip + y + MARGIN) as usize;
-            let bit = 1 << (nibble % 2 * 4 + (x - strip) as usize);
-            self.bytes[nibble / 2] = self.bytes[nibble / 2] & !bit | if on { bit } else { 0 };
+            // The difference of two powers of two is the run of bits from the lower up to the higher.
+            let cells = (1_u8 << (columns.end - strip).min(COLUMNS)) - (1 << (columns.start - strip).max(0));
+            let bits = cells << (nibble % 2 * 4);
+            self.bytes[nibble / 2] = self.bytes[nibble / 2] & !bits | if on { bits } else { 0 };
         }
     }
 

@@ -226,6 +226,21 @@ fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
 }
 
 #[test]
+fn a_lift_carries_a_crowd_across_the_seams_of_the_solids_tracks() {
+    for corner in [-1.5, 254.5, 511.0] {
+        let mut game = Game::new(TileMap::default());
+        let lift = at(corner, corner).sized(4.0, 1.0).pivot(0.5, 0.0).moving(vec2(4.0, 4.0));
+        game.spawn((lift, Solid::default()));
+        let riders = [(); 16].map(|()| game.spawn((at(corner, corner).gravity(60.0),)));
+        for _ in 0..60 {
+            game.tick();
+            assert!(riders.iter().all(|rider| body(&game, *rider).on_ground()), "from {corner}");
+        }
+        assert!((place(&game, riders[0]) - (corner + 4.0)).length() < 1e-4);
+    }
+}
+
+#[test]
 fn every_instruction_set_moves_points_as_the_scalar_mover_does() {
     for seed in 0..24 {
         let checksums = |set| {

@@ -55,7 +55,8 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
     let platforms = planes.platforms.as_ref().filter(|_| !PLAIN);
     let slopes = planes.slopes.as_ref().filter(|_| !PLAIN);
     let tracks = step.terrain.solids.filter(|_| !PLAIN).map(|solids| solids.tracks());
-    let present = Present { platforms: platforms.is_some(), slopes: slopes.is_some(), tracks: tracks.is_some() };
+    let present =
+        Present { platforms: platforms.is_some(), slopes: slopes.is_some(), tracks: tracks.is_some() };
     let dt = step.rate.dt();
     let zero = Lanes::splat(simd, 0);
     let address = Address::new(layout, [zero; 2]);

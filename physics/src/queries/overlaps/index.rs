@@ -89,7 +89,13 @@ impl Alike {
         furthest: 0,
     };
 
-    fn new(body: &Body, role: Role, distance: u32, groups: &mut Vec<Group>, roles: &mut Vec<RoleGroups>) -> Self {
+    fn new(
+        body: &Body,
+        role: Role,
+        distance: u32,
+        groups: &mut Vec<Group>,
+        roles: &mut Vec<RoleGroups>,
+    ) -> Self {
         let outline = Outline::within(body.bounds(), role.round).bounds.offset(-body.position().units());
         let key = group_for(groups, roles, role, outline.max - outline.min, distance.into());
         Self { role: role.bits(), extent: bytemuck::cast(body.0.extent), outline, key, furthest: distance }

@@ -6,9 +6,9 @@ mod round;
 mod tiles;
 
 pub(super) use entities::{Met, Targets};
+pub(super) use entities::{Met, Targets};
 use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
-pub(super) use entities::{Met, Targets};
 use serde::{Deserialize, Serialize};
 
 use self::{
