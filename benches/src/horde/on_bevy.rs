@@ -229,7 +229,7 @@ fn push(mut enemies: Query<(Entity, &Place, &mut Motion)>, grid: ResMut<Grid>) {
     grid.rebuild(enemies.iter().map(|(entity, place, motion)| {
         let scrambled = (entity.to_bits() as i32).wrapping_mul(0x9e37_79b9_u32 as i32);
         let aside = ivec2(scrambled >> 27, scrambled << 5 >> 27).as_vec2() / 1024.0;
-        (place.center + (motion.speed + motion.bump) * DT + aside, entity)
+        (place.center + (motion.speed + motion.bump) * (DT / 2.0) + aside, entity)
     }));
     grid.work_out_pushes();
     let mut pushes = grid.pushes.iter();

@@ -8,7 +8,7 @@ use super::scene::{ENEMY_SIZE, SIDE};
 /// The squares of the grid along a side, with a border. Each is as wide as an enemy.
 const SQUARES: usize = (SIDE as f32 / ENEMY_SIZE) as usize + 5;
 /// Those of Quadrille's crowds, so that the two pack alike.
-const STIFFNESS: f32 = 720.0;
+const STIFFNESS: f32 = 600.0;
 const FULL_NEIGHBORS: f32 = 9.0;
 const MAX_PUSH: f32 = 150.0;
 

@@ -121,9 +121,10 @@ impl Member {
 
     /// It stands where it is about to be, so that a push eases off as two part, which damps their swinging.
     #[inline(always)]
-    fn new(body: &Body, id: u32, ticks_ahead: i64) -> Self {
+    fn new(body: &Body, id: u32, half_ticks_ahead: i64) -> Self {
         let bounds = body.bounds();
-        let center = ((bounds.min + bounds.max) >> 1_u32) + body.moved_units() * ticks_ahead;
+        let center =
+            ((bounds.min + bounds.max) >> 1_u32) + ((body.moved_units() * half_ticks_ahead) >> 1_u32);
         let width = ((bounds.max - bounds.min).min_element() >> (BITS - STEP_BITS)) as i32;
         // Up to 1/64 of a cell aside, each its own way, so that a pile on one spot scatters and a queue buckles.
         let scrambled = id.wrapping_mul(0x9e37_79b9) as i32;
@@ -186,12 +187,13 @@ impl Grid {
     }
 
     fn gather(&mut self, world: &World, rate: TickRate) {
-        let ticks_ahead = i64::from(rate.hz() / 60).max(1);
+        // A 120th of a second, and half a tick at slower rates: a whole one would overshoot, and shake.
+        let half_ticks_ahead = i64::from(rate.hz() / 60).max(1);
         self.members.clear();
         for archetype in world.archetypes().filter(|archetype| archetype.has::<Crowd>()) {
             let Some(bodies) = archetype.get::<&Body>() else { continue };
             let members =
-                bodies.iter().zip(archetype.ids()).map(|(body, id)| Member::new(body, *id, ticks_ahead));
+                bodies.iter().zip(archetype.ids()).map(|(body, id)| Member::new(body, *id, half_ticks_ahead));
             self.members.extend(members);
         }
     }

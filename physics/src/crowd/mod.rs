@@ -12,9 +12,9 @@ use self::{grid::Grid, push::Pushes};
 use crate::{Body, InstructionSet, Parent, threads::share};
 
 /// The push for each cell of overlap, in cells a second squared.
-const STIFFNESS: f32 = 720.0;
+const STIFFNESS: f32 = 600.0;
 /// The most that the stiffness can be, times a tick's seconds squared. More would overshoot, and shake.
-const STABLE_STIFFNESS: f32 = 0.2;
+const STABLE_STIFFNESS: f32 = 1.0 / 6.0;
 /// The hardest push, in cells a second squared, so that a pile on one spot spreads and does not explode.
 const MAX_PUSH: f32 = 150.0;
 

@@ -123,7 +123,7 @@ fn each_push_is_that_of_adding_up_every_overlap() {
         let sum: Vec2 = touching.iter().map(|other| other.direction_to(body) * depth(other).max(0.0)).sum();
         // Each member is set aside by up to 1/64 of a cell, which turns the push of one that is very close.
         if touching.len() < 8 && touching.iter().all(|other| body.distance_to(other) > 0.5) {
-            let expected = (sum * 720.0).clamp(Vec2::splat(-150.0), Vec2::splat(150.0)) / 60.0;
+            let expected = (sum * 600.0).clamp(Vec2::splat(-150.0), Vec2::splat(150.0)) / 60.0;
             let slack = 0.6 * touching.iter().map(|other| depth(other).max(0.5) * 2.0).sum::<f32>();
             assert!(body.bump_speed().abs_diff_eq(expected, slack), "{body:?}, expected {expected}");
             pushed += u32::from(expected.length() > 2.0 * slack);

@@ -6,7 +6,6 @@ mod round;
 mod tiles;
 
 pub(super) use entities::{Met, Targets};
-pub(super) use entities::{Met, Targets};
 use glam::{I64Vec2, IVec2, Vec2};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
