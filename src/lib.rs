@@ -25,10 +25,9 @@ pub use quadrille_ecs::math;
 pub use sound::*;
 #[doc(no_inline)]
 pub use {
-    self::ai::*,
-    self::collision::*, self::controls::*, self::drawing::*, self::entities::*, self::game_loop::*,
-    self::history::*, self::levels::*, self::menus::*, self::physics::*, self::saving::*, self::text::*,
-    self::timing::*, self::toolkit::*,
+    self::ai::*, self::collision::*, self::controls::*, self::drawing::*, self::entities::*,
+    self::game_loop::*, self::history::*, self::levels::*, self::menus::*, self::physics::*, self::saving::*,
+    self::text::*, self::timing::*, self::toolkit::*,
 };
 pub use {glam, hecs};
 
