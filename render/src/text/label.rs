@@ -14,7 +14,7 @@ use super::TextStyle;
 /// let number = Label::new(42, TextStyle::new(0xff4040).outlined(0x000000)).on_layer(10);
 /// game.spawn((Body::at(Position::new(2.0, 2.0)), number, TimeToLive::new(0.5)));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Label {
     /// What it says.

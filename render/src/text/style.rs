@@ -21,7 +21,7 @@ const MAX_SIZE: f32 = 4096.0;
 /// let style = TextStyle::new(0xffffff).outlined(0x000000).wrapped(60.0);
 /// assert_eq!(style.measure("Déjà vu, encore"), vec2(48.0, 20.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[must_use]
 pub struct TextStyle {
     pub(crate) color: Rgba,
@@ -31,10 +31,11 @@ pub struct TextStyle {
     font: Option<Typeface>,
     size: f32,
     pub(super) edge: Edge,
+    #[serde(deserialize_with = "saturating")]
     pub(super) revealed: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Edge {
     Plain,
     Shadow(Rgba),
@@ -49,6 +50,12 @@ pub(super) struct Placed {
     /// From the pen to where the letter starts, and from there to the next pen.
     pub(super) kerning: f32,
     pub(super) advance: f32,
+}
+
+/// A desktop's "all letters" is more than a browser's `usize` holds.
+fn saturating<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let count: u64 = serde::Deserialize::deserialize(deserializer)?;
+    Ok(count.try_into().unwrap_or(usize::MAX))
 }
 
 impl<C: Into<Rgba>> From<C> for TextStyle {

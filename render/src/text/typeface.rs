@@ -1,6 +1,8 @@
 use std::{fmt, path::Path, sync::Mutex};
 
 use quadrille_ecs::{Loader, paths::given};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{face::Face, truetype::TrueType};
 
@@ -89,6 +91,39 @@ pub(super) fn address(face: &dyn Face) -> usize {
 impl PartialEq for Typeface {
     fn eq(&self, other: &Self) -> bool {
         address(self.face) == address(other.face) && self.fallback.map(address) == other.fallback.map(address)
+    }
+}
+
+/// A font file starts with a checksum of each of its tables, so its start tells it from any other.
+fn signature(font: &TrueType) -> u64 {
+    xxh3_64(&font.bytes()[..font.bytes().len().min(4096)])
+}
+
+fn find_loaded(is_it: impl Fn(&TrueType) -> bool) -> Option<&'static TrueType> {
+    LOADED.lock().expect("nothing panics while it is locked").iter().copied().find(|font| is_it(font))
+}
+
+/// Only which files it is. They must be [loaded](Typeface::load) before it is read back.
+impl Serialize for Typeface {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let sign = |face: &dyn Face| {
+            let font = find_loaded(|font| address(font) == address(face));
+            font.map(signature).ok_or_else(|| <S::Error as ser::Error>::custom("its font is not from a file"))
+        };
+        (sign(self.face)?, self.fallback.map(sign).transpose()?).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Typeface {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let find = |wanted: u64| -> Result<&'static dyn Face, D::Error> {
+            let font = find_loaded(|font| signature(font) == wanted);
+            Ok(font.ok_or_else(|| {
+                <D::Error as de::Error>::custom("its font is not loaded: load it while building the game")
+            })?)
+        };
+        let (face, fallback) = <(u64, Option<u64>)>::deserialize(deserializer)?;
+        Ok(Self { face: find(face)?, fallback: fallback.map(find).transpose()? })
     }
 }
 
