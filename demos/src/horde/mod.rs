@@ -13,7 +13,7 @@ pub use rules::Run;
 
 use crate::{Failure, Options, Pilot, art, hud};
 
-const DEFAULT_ENEMIES: u32 = 1500;
+const DEFAULT_ENEMIES: u32 = 4000;
 
 /// The horde's own flags.
 #[derive(clap::Args, Clone, Debug)]

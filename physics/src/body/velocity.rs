@@ -124,7 +124,8 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
 /// after one comparison.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
-    if old.abs() > 0.0 {
+    // Either zero has no bit but its sign, and testing bits takes no register.
+    if old.to_bits() & (u32::MAX >> 1) != 0 {
         return false;
     }
     std::hint::cold_path();
