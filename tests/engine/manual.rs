@@ -1,4 +1,6 @@
-//! What the manual says of the repository is so: its programs are the examples, its versions the real ones.
+//! What the manual says of the repository is so: its programs are the examples, its versions and folders the real ones.
+
+use std::{collections::BTreeSet, fs, path::Path};
 
 fn rust_blocks(page: &str) -> Vec<&str> {
     let blocks = page.split("```").skip(1).step_by(2).filter(|block| block.starts_with("rust"));
@@ -64,4 +66,29 @@ fn the_first_game_fills_its_window_at_the_usual_display_scales() {
         assert_eq!(camera.viewport().view_to_window(camera.view.as_vec2()), size);
     }
     assert!(window.high_dpi);
+}
+
+#[test]
+fn the_architecture_page_names_every_folder_of_the_engine() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let page = include_str!("../../docs/architecture.md");
+    let folders = |path: &Path| {
+        let paths = fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.is_dir()).collect::<Vec<_>>()
+    };
+    let name = |path: &Path| path.file_name().unwrap().display().to_string();
+    let mut in_tree = BTreeSet::new();
+    for member in folders(root).iter().filter(|folder| folder.join("src/lib.rs").exists()) {
+        if !["demos", "benches"].contains(&name(member).as_str()) {
+            in_tree.extend(
+                folders(&member.join("src"))
+                    .iter()
+                    .map(|room| format!("{}/src/{}/", name(member), name(room))),
+            );
+        }
+    }
+    let cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+    let in_page: BTreeSet<_> =
+        cells.filter(|cell| cell.contains("/src/") && !cell.ends_with("/src/")).map(String::from).collect();
+    assert_eq!(in_page, in_tree);
 }

@@ -48,7 +48,9 @@ impl Name {
     /// FNV-1a. Checksums and replays depend on it, so it never changes.
     #[inline(always)]
     pub(crate) const fn hashed(text: &str) -> Self {
-        let (bytes, mut hash, mut at) = (text.as_bytes(), 0x811c_9dc5_u32, 0);
+        let bytes = text.as_bytes();
+        let mut hash = 0x811c_9dc5_u32;
+        let mut at = 0;
         while at < bytes.len() {
             hash = (hash ^ bytes[at] as u32).wrapping_mul(0x0100_0193);
             at += 1;

@@ -28,7 +28,7 @@ impl Plugin for Visuals {
         game.insert_cosmetic(Devices::default());
         game.register_look::<Sprite>().register_look::<Animation>().register_look::<Effects>();
         game.register_cosmetic::<LastFrame>().register_cosmetic::<Jolt>().register_cosmetic::<Burst>();
-        game.register_cosmetic::<Label>().register_saved::<Label>("quadrille.Label");
+        game.register_look::<Label>().register_saved::<Label>("quadrille.Label");
         // Before the ticks, so that an effect that one starts is drawn at full strength.
         game.on_pre(effects::fade_effects).in_stage(Stage::Early).in_seeks();
         game.on_frame(animation::animate).in_stage(Stage::Late).in_seeks();
