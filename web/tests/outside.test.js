@@ -42,7 +42,7 @@ test("a game that loads no sounds asks its page for none of their functions", ()
 });
 
 test("macroquad's own audio links, and is heard", async (t) => {
-  const { page, assertQuiet } = await open(t, macroquadAudio, { listening: true });
+  const { page, assertQuiet } = await open(t, macroquadAudio, { listening: true, viewport: { width: 160, height: 90 } });
   await peek(page, "contexts.length > 0", { until: true });
   await page.keyboard.press("ArrowRight");
   await peek(page, "loudest > 0.05", { until: true });
