@@ -19,6 +19,8 @@ use crate::{
 
 /// The mixer that all scenes share. [`Sounds`] puts it among their cosmetics. A clone is the same mixer.
 ///
+/// A later scene is given the first one's as it joins the stack, so keep no clone from before that.
+///
 /// ```
 /// # use {quadrille_audio::*, quadrille_ecs::*};
 /// let mut game = Game::new(Sounds::default());

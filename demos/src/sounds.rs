@@ -38,6 +38,7 @@ pub(crate) fn sound_jumps(tick: &mut Tick) {
     }
 }
 
+/// Unmuting brings back the volume that the player had.
 fn mute_on_key() -> impl FnMut(&mut Frame<'_>) {
     let mut unmuted = 1.0;
     move |frame| {
