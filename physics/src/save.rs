@@ -67,7 +67,7 @@ pub(crate) fn register(game: &mut Game) {
     game.register_saved::<crate::Velocities>("quadrille.Velocities");
 }
 
-/// Eighteen words, in an order that is the format's and need not be [`Raw`]'s.
+/// Eighteen words, in an order that is the format's and need not be `Raw`'s.
 impl Packed for Body {
     #[inline]
     fn pack(&self, bytes: &mut Vec<u8>) {

@@ -43,6 +43,7 @@ impl Area {
 pub(super) struct Layout {
     /// What the areas are in the pixels of.
     pub(super) viewport: Viewport,
+    #[cfg_attr(not(feature = "macroquad"), expect(dead_code, reason = "only drawing reads it"))]
     pub(super) panel: Area,
     #[cfg_attr(not(feature = "macroquad"), expect(dead_code, reason = "only drawing reads it"))]
     pub(super) title_style: TextStyle,

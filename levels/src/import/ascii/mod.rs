@@ -34,7 +34,7 @@ const NAMES: [&str; 6] = ["", "wall", "one_way", "ladder", "slope_up", "slope_do
 impl Level {
     /// Reads a level drawn in text, one character for each 16-pixel cell. It comes with its own scenery.
     ///
-    /// | Character | Meaning | Name for [`TileRules`] |
+    /// | Character | Meaning | Name for [`TileRules`](crate::TileRules) |
     /// |---|---|---|
     /// | `.` or space | nothing | |
     /// | `#` | wall | `wall` |
