@@ -33,6 +33,18 @@ fn kerning_is_read_from_each_kind_of_table() {
 }
 
 #[test]
+fn a_saved_label_is_drawn_as_it_was_in_its_font_and_its_fallback() {
+    let font = tiny_font::load("AV", Kerning::Pairs).with_fallback(tiny_font::load("あい", Kerning::Pairs));
+    let build = || Game::new((TileMap::default(), Visuals));
+    let (mut saved, mut loaded) = (build(), build());
+    saved.spawn((Label::new("AVあ", style(font)), Body::at(Position::default())));
+    loaded.load(&saved.save().unwrap()).unwrap();
+    let boxes = |game: &Game| Vec::from_iter(drawn(game).iter().map(|quad| (quad.corner(), quad.opposite())));
+    assert_eq!(boxes(&loaded).len(), 3);
+    assert_eq!(boxes(&loaded), boxes(&saved));
+}
+
+#[test]
 fn a_missing_letter_comes_from_the_fallback_then_the_built_in_font_and_is_at_last_a_box() {
     let latin = tiny_font::load("AV", Kerning::Pairs);
     let both = latin.with_fallback(tiny_font::load("あい", Kerning::Pairs));

@@ -4,8 +4,8 @@
 use std::sync::LazyLock;
 
 use quadrille::{
-    BodyTween, Charges, Checksum, Curve, DrawList, Ease, Quad, Rng, Sequence, Smoother, Snapshot,
-    SpriteTween, Statuses, TimeScale, Tween, Velocities, prelude::*,
+    Abilities, BodyTween, Charges, Checksum, Crate, Crowd, Curve, DrawList, Ease, FlowField, Piercing, Quad,
+    Rng, Sequence, Smoother, Snapshot, SpriteTween, Statuses, TimeScale, Tween, Velocities, prelude::*,
 };
 use serde_json::json;
 
@@ -82,6 +82,7 @@ fn spawn_hero(tick: &mut Tick, start: &Object) {
         Collider::on(HERO).meets(ENEMY).with_events(),
     ));
     tick.commands.insert(hero, legs);
+    tick.commands.insert(hero, (Abilities::default().air_jumps(1).dashing(2.0, 0.1, 0.5),));
     tick.commands.insert(hero, looks());
     tick.world.spawn((
         Body::at(start.feet()).sized(0.25, 0.25),
@@ -91,10 +92,11 @@ fn spawn_hero(tick: &mut Tick, start: &Object) {
 }
 
 fn spawn_enemy(tick: &mut Tick, start: &Object) {
-    let collider = Collider::on(ENEMY).pushed_by(ENEMY | HERO, 60.0);
+    let collider = Collider::on(ENEMY).round().pushed_by(HERO, 60.0);
     let enemy =
         tick.world.spawn((Body::at(start.feet()), collider, TopDown::default(), Controller::default()));
     tick.commands.insert(enemy, (Life::new(3), Statuses::default(), Charges::default(), Sequence::default()));
+    tick.commands.insert(enemy, (Crowd::default(),));
     tick.commands.insert(enemy, looks());
 }
 
@@ -109,6 +111,8 @@ fn spawn_lift(tick: &mut Tick, start: &Object) {
     let rise = Tween::new(Vec2::ZERO).to(vec2(1.0, -2.0), 1.5, Ease::InOut(Curve::Sine));
     let body = Body::at(start.feet()).sized(2.0, 0.5).ghost();
     tick.world.spawn((body, Solid::ONE_WAY, BodyTween::new(rise), Sprite::solid(0x8080ff)));
+    let cargo = Body::at(start.feet() - vec2(0.0, 1.0)).sized(0.75, 0.75).gravity(60.0);
+    tick.world.spawn((cargo, Crate::default(), Sprite::solid(0xb88450)));
 }
 
 fn steer_and_shoot(tick: &mut Tick) {
@@ -125,16 +129,24 @@ fn steer_and_shoot(tick: &mut Tick) {
             tick.commands.spawn((
                 bullet,
                 Projectile::hitting(ENEMY),
+                Piercing::new(2),
                 TimeToLive::new(0.5),
                 Sprite::solid(0xff0000),
             ));
         }
     }
-    for (pad, sequence, sprite) in tick.world.query_mut::<(&mut Controller, &mut Sequence, &mut Sprite)>() {
+    let mut field = tick.resources.get_mut::<FlowField>();
+    let heroes = tick.world.query_mut::<&Body>().with::<&Carried>();
+    field.update(&tick.resources.get(), heroes.into_iter().map(Body::center));
+    for (body, pad, sequence, sprite) in
+        tick.world.query_mut::<(&Body, &mut Controller, &mut Sequence, &mut Sprite)>()
+    {
         sequence.run(|steps| {
             steps.repeat(100, |steps| {
                 steps.then(|| {
-                    pad.set(Input::default().with_stick(vec2(tick.rng.float(-1.0..1.0), 0.5)));
+                    pad.set(
+                        Input::default().with_stick(field.steer(body) + vec2(tick.rng.float(-1.0..1.0), 0.5)),
+                    );
                     sprite.visible = tick.rng.chance(0.7);
                 });
                 steps.wait(0.3);
@@ -179,6 +191,7 @@ fn hand_over(game: &mut Game, mood: u64) {
             let mut rng = Rng::new(mood << 32 | (seen.tick / 12) << 1 | seen.player as u64);
             let heading = if rng.chance(0.8) { 1.0 } else { -1.0 };
             let input = Input::default().with_stick(vec2(heading, rng.int(-1..2) as f32));
+            let input = input.with(Button::Dash, rng.chance(0.2));
             input.with(Button::Jump, rng.chance(0.3)).with(Button::Fire, rng.chance(0.6))
         });
     }
@@ -190,6 +203,9 @@ fn runner() -> Runner {
         levels.spawn("P", spawn_hero).spawn("e", spawn_enemy).spawn("b", spawn_ball).spawn("L", spawn_lift),
     );
     game.edit(|tick| tick.timers.every("quake", 0.7));
+    // So few cells that a jump in time nearly always lands in the middle of a search.
+    game.insert_resource(FlowField::new(Vec2::ONE).cells_per_update(16))
+        .register_saved::<FlowField>("flow field");
     game.on_fixed(steer_and_shoot);
     game.on_fixed(change_the_world);
     game.on_fixed(take_hits).in_stage(Stage::Late);
@@ -277,6 +293,26 @@ fn every_jump_in_time_lands_on_the_checksum_and_the_picture_of_plain_play() {
             assert_eq!((checksum, quads.len()), (*right_checksum, right_quads.len()), "{place}");
             quads.iter().zip(right_quads).for_each(|(drawn, right)| assert_eq!(drawn, right, "{place}"));
         }
+    }
+}
+
+#[test]
+fn a_save_from_any_tick_plays_on_as_the_game_that_made_it() {
+    let mut straight = runner();
+    let mut loaded = runner();
+    for _ in 0..TICKS / 20 {
+        loaded.game_mut().load(&straight.game().save().unwrap()).unwrap();
+        for _ in 0..20 {
+            straight.run_for(TICK);
+            loaded.run_for(TICK);
+        }
+        let [straight, loaded] = [straight.game(), loaded.game()];
+        assert_eq!(
+            loaded.checksum().unwrap(),
+            straight.checksum().unwrap(),
+            "tick {}",
+            straight.tick_count()
+        );
     }
 }
 

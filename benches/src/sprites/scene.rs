@@ -1,6 +1,6 @@
 //! The swarm with a sprite on each body, and a camera that sees nine tenths of it.
 
-use quadrille::{DrawLayers, Rng, prelude::*};
+use quadrille::{DrawLayers, PlainTiles, Rng, prelude::*};
 use quadrille_demos::swarm::workload::{self, SIDE};
 
 use crate::SEED;
@@ -41,7 +41,7 @@ impl Scene {
             sprite.frame = index as u16 % FRAMES;
             (body, cooldowns, sprite)
         });
-        game.add(atlas).edit(|tick| tick.world.extend(entities));
+        game.add((atlas, PlainTiles::HIDDEN)).edit(|tick| tick.world.extend(entities));
         let mut camera = game.cosmetics().get_mut::<GameCamera>();
         (camera.view, camera.grid, camera.follow) = (UVec2::splat(WINDOW as u32), CELL, Follow::Nothing);
         camera.look_at(Vec2::splat(WINDOW / CELL / 2.0));

@@ -1,6 +1,6 @@
 //! The horde as a workload: a hero that walks in a circle and fires rings of bullets, with no window.
 
-use quadrille::{Crowd, FlowField, Piercing, Rng, hecs::EntityBuilder, prelude::*};
+use quadrille::{Crowd, FlowField, Piercing, PlainTiles, Rng, hecs::EntityBuilder, prelude::*};
 
 use super::scene::{self, BULLET_SECONDS, BULLET_SIZE, ENEMY_LIFE, ENEMY_SIZE, VICTIMS};
 
@@ -15,7 +15,7 @@ pub(super) const ENEMY: CollisionLayers = CollisionLayers::single(0);
 /// ```
 pub fn game(count: usize, seed: u64) -> Game {
     let mut game = field(seed);
-    game.add(scene::blank_atlas());
+    game.add((scene::blank_atlas(), PlainTiles::HIDDEN));
     let hero = game.spawn((scene::square(scene::hero_at(0), ENEMY_SIZE), Sprite::solid(0xff_ff_ff)));
     let map = game.resources().get::<TileMap>().clone();
     let mut rng = Rng::new(!seed);

@@ -40,7 +40,7 @@ impl Project {
 ///
 /// ```
 /// # use quadrille_levels::{Disk, Importer};
-/// let project = Importer::default().solid("Ground").load(&Disk, "tests/data/yard/yard.tmx")?;
+/// let project = Importer::default().solid("Ground").load(&Disk, "../tests/data/yard/yard.tmx")?;
 /// let ground = project.first().layers().iter().find(|layer| layer.name == "Ground").unwrap();
 /// assert_eq!(ground.rule, "the game names it as solid");
 /// # Ok::<(), quadrille_levels::LevelError>(())

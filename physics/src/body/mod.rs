@@ -169,6 +169,10 @@ impl Body {
     #[must_use]
     pub fn moving(mut self, speed: Vec2) -> Self {
         self.set_speed(speed);
+        // A starting speed is no acceleration, so it is spared only if it is under the rest speed already.
+        if !speed.to_array().iter().any(|axis| *axis != 0.0 && axis.abs() < velocity::REST_SPEED) {
+            self.0.flags &= !flag::GENTLE;
+        }
         self
     }
 

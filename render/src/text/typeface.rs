@@ -7,7 +7,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{face::Face, truetype::TrueType};
 
 /// Every font so far, so that a scene can load its own each time that it is built.
-static LOADED: Mutex<Vec<&'static TrueType>> = Mutex::new(Vec::new());
+static LOADED: Mutex<Vec<Loaded>> = Mutex::new(Vec::new());
+
+/// It does not name `TrueType`, so that a game that loads no font links no rasterizer.
+#[derive(Clone, Copy)]
+struct Loaded {
+    bytes: &'static [u8],
+    face: &'static dyn Face,
+}
 
 /// A TTF or OTF font, for [`TextStyle::font`](crate::TextStyle::font). It needs no window.
 ///
@@ -58,9 +65,12 @@ impl Typeface {
             ));
         }
         let mut loaded = LOADED.lock().expect("nothing panics while it is locked");
-        let face = match loaded.iter().find(|face| face.bytes() == bytes) {
-            Some(face) => *face,
-            None => *loaded.push_mut(Box::leak(Box::new(TrueType::parse(bytes)?))),
+        let face = match loaded.iter().find(|font| font.bytes == bytes) {
+            Some(font) => font.face,
+            None => {
+                let face: &TrueType = Box::leak(Box::new(TrueType::parse(bytes)?));
+                loaded.push_mut(Loaded { bytes: face.bytes(), face }).face
+            }
         };
         Ok(Self { face, fallback: None })
     }
@@ -95,19 +105,19 @@ impl PartialEq for Typeface {
 }
 
 /// A font file starts with a checksum of each of its tables, so its start tells it from any other.
-fn signature(font: &TrueType) -> u64 {
-    xxh3_64(&font.bytes()[..font.bytes().len().min(4096)])
+fn signature(font: Loaded) -> u64 {
+    xxh3_64(&font.bytes[..font.bytes.len().min(4096)])
 }
 
-fn find_loaded(is_it: impl Fn(&TrueType) -> bool) -> Option<&'static TrueType> {
-    LOADED.lock().expect("nothing panics while it is locked").iter().copied().find(|font| is_it(font))
+fn find_loaded(is_it: impl Fn(Loaded) -> bool) -> Option<Loaded> {
+    LOADED.lock().expect("nothing panics while it is locked").iter().copied().find(|font| is_it(*font))
 }
 
 /// Only which files it is. They must be [loaded](Typeface::load) before it is read back.
 impl Serialize for Typeface {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let sign = |face: &dyn Face| {
-            let font = find_loaded(|font| address(font) == address(face));
+            let font = find_loaded(|font| address(font.face) == address(face));
             font.map(signature).ok_or_else(|| <S::Error as ser::Error>::custom("its font is not from a file"))
         };
         (sign(self.face)?, self.fallback.map(sign).transpose()?).serialize(serializer)
@@ -118,9 +128,9 @@ impl<'de> Deserialize<'de> for Typeface {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let find = |wanted: u64| -> Result<&'static dyn Face, D::Error> {
             let font = find_loaded(|font| signature(font) == wanted);
-            Ok(font.ok_or_else(|| {
+            font.map(|font| font.face).ok_or_else(|| {
                 <D::Error as de::Error>::custom("its font is not loaded: load it while building the game")
-            })?)
+            })
         };
         let (face, fallback) = <(u64, Option<u64>)>::deserialize(deserializer)?;
         Ok(Self { face: find(face)?, fallback: fallback.map(find).transpose()? })

@@ -7,10 +7,10 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::message_pack::Reader;
+
 const FORMAT_VERSION: u32 = 1;
 const HEADER_BYTES: usize = 24;
-/// Deep enough for any data that is not a linked list, and shallow enough for a browser's stack.
-const MAX_NESTING: usize = 128;
 
 /// Why bytes are not a whole envelope.
 #[derive(Clone, Copy, Debug)]
@@ -81,8 +81,7 @@ pub(crate) fn read_values<'a, T: Deserialize<'a>>(
     count: usize,
     mut take: impl FnMut(T) -> Result<(), String>,
 ) -> Result<(), String> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable();
-    reader.set_max_depth(MAX_NESTING);
+    let mut reader = Reader::new(bytes);
     (0..count).try_for_each(|_| take(T::deserialize(&mut reader).map_err(|error| error.to_string())?))
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod codec;
 pub(crate) mod envelope;
 mod error;
+mod message_pack;
 mod read;
 mod senders;
 pub mod unhashed;

@@ -22,7 +22,7 @@ use crate::{
 /// ```
 /// # use {quadrille_levels::{Aseprite, Disk}, quadrille_render::Atlas};
 /// let mut atlas = Atlas::default();
-/// Aseprite::load(&Disk, "tests/data/art/hero.aseprite")?.add_to(&mut atlas, "hero");
+/// Aseprite::load(&Disk, "../tests/data/art/hero.aseprite")?.add_to(&mut atlas, "hero");
 /// assert_eq!(atlas.clip("hero/run").unwrap().frame_count(), 3);
 /// # Ok::<(), quadrille_levels::LevelError>(())
 /// ```
