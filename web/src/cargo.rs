@@ -23,6 +23,13 @@ const SMALL: [&str; 7] = [
     "--config=profile.small-web.codegen-units=1",
     "--config=profile.small-web.strip=true",
 ];
+/// They come after [`SMALL`], and so take the place of its levels.
+const SMALLEST: [&str; 2] = [
+    "--config=profile.small-web.opt-level='z'",
+    "--config=profile.small-web.package.quadrille-physics.opt-level=2",
+];
+/// Writes addresses in as few bytes as they need, which only a module with no symbols allows.
+const SHORT_ADDRESSES: &str = "-Clink-arg=--compress-relocations";
 /// macroquad's audio, and older plugins, declare the page's functions in a way that stopped linking in Rust 1.96.
 const IMPORT_FROM_THE_PAGE: &str = "-Clink-arg=--import-undefined";
 /// Every current browser has it. As `build.rustflags` it adds to a game's own, and never hides them.
@@ -59,6 +66,7 @@ pub(crate) struct Settings {
     pub(crate) title: Option<String>,
     pub(crate) page: Option<PathBuf>,
     pub(crate) assets: Vec<PathBuf>,
+    smallest: bool,
 }
 
 /// A binary or an example, and what goes with it.
@@ -95,8 +103,13 @@ impl Build {
         let kind = if self.example.is_some() { "--example" } else { "--bin" };
         let mut arguments = vec!["rustc", "--package", &program.package, kind, &program.name];
         arguments.extend(self.profile.as_ref().map_or(SMALL.to_vec(), |name| vec!["--profile", name]));
+        let is_small = self.profile.is_none();
+        if is_small && program.settings.smallest {
+            arguments.extend(SMALLEST);
+        }
         arguments.extend([SIMD, "--message-format=json-render-diagnostics", "--target", TARGET]);
         arguments.extend(["--", IMPORT_FROM_THE_PAGE]);
+        arguments.extend(is_small.then_some(SHORT_ADDRESSES));
         let messages = self.cargo(&arguments)?;
         let mut built = Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
