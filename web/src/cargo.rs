@@ -26,7 +26,7 @@ const SMALL: [&str; 7] = [
 /// They come after [`SMALL`], and so take the place of its levels.
 const SMALLEST: [&str; 2] = [
     "--config=profile.small-web.opt-level='z'",
-    "--config=profile.small-web.package.quadrille-physics.opt-level=2",
+    "--config=profile.small-web.package.quadrille-physics.opt-level='s'",
 ];
 /// Writes addresses in as few bytes as they need, which only a module with no symbols allows.
 const SHORT_ADDRESSES: &str = "-Clink-arg=--compress-relocations";
