@@ -255,9 +255,9 @@ fn layers_take_on_their_groups() {
 }
 
 #[test]
-fn the_parallax_origin_is_added_to_the_view_s_center() {
+fn a_parallax_layer_is_in_its_place_when_the_view_is_on_the_origin() {
     let map = YARD
-        .replace("infinite=", r#"parallaxoriginx="-40" infinite="#)
+        .replace("infinite=", r#"parallaxoriginx="40" infinite="#)
         .replace("repeatx=", r#"parallaxx="0.25" repeatx="#);
     let project = with_file("yard.tmx", map.as_bytes()).unwrap();
     let sky = &project.first().scenery().layers[0];

@@ -192,9 +192,9 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// Tiled's editor adds the parallax origin to the view's center, though its manual speaks of their distance.
+    /// A parallax layer is in its place when the view is centered on the map's parallax origin.
     fn drawn_offset(&self, layer: &Layer) -> Result<Vec2> {
-        let anchor = -self.map.pair(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)? - self.origin();
+        let anchor = self.map.pair(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)? - self.origin();
         Ok(layer.offset - anchor * (Vec2::ONE - layer.parallax))
     }
 
