@@ -102,9 +102,10 @@ pub mod collision {
     };
 }
 
-/// Path finding.
+/// Brains for enemies and players, path finding, and the level solver.
 pub mod ai {
     pub use quadrille_ai::FlowField;
+    pub use quadrille_ecs::{Autopilot, Brain, Possess};
 }
 
 /// Sprites, animation, particles, tile art, the camera, and drawing in a window.

@@ -24,7 +24,8 @@ pub use history::netplay::{Netplay, NetplayError, NetplayStatus};
 pub use history::replay::{Desync, Replay, ReplayError};
 pub use history::timeline::Timeline;
 pub use input::{
-    Action, ActionId, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS, Observation, Script,
+    Action, ActionId, Autopilot, Brain, Button, Controller, Input, InputSource, Inputs, MAX_PLAYERS,
+    Observation, Possess, Script,
 };
 pub use loader::{Disk, Embedded, Loader};
 pub use simulation::TimeJumped;

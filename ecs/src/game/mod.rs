@@ -19,7 +19,7 @@ pub(crate) use per_frame::Transition;
 
 use self::per_frame::{FrameSystems, Presentation};
 use crate::{
-    Destroyed, FrameTime, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline, Timers,
+    Destroyed, FrameTime, Input, Inputs, Request, Resources, ResourcesView, Tick, TickRate, Timeline, Timers,
     WorldView, simulation::Simulation, state::origins::Origin,
 };
 
@@ -95,6 +95,23 @@ impl Game {
         self.sim.forget_frame();
         self.run_due_tick();
         self.announce_mistakes();
+    }
+
+    /// Runs one [`tick`](Self::tick) with these inputs for the first players and none for the rest, whatever their sources.
+    /// It is recorded like any other. A replay that is being played keeps its own inputs.
+    ///
+    /// ```
+    /// # use quadrille_ecs::*;
+    /// let mut game = Game::new(());
+    /// let hero = game.spawn((Controller::player(0),));
+    /// game.step(&[Input::default().with(Button::Jump, true)]);
+    /// assert!(game.world().get::<&Controller>(hero).unwrap().pressed(Button::Jump));
+    /// ```
+    pub fn step(&mut self, inputs: &[Input]) {
+        let given = std::array::from_fn(|player| inputs.get(player).copied().unwrap_or_default());
+        self.presentation.inputs.given = Some(given);
+        self.tick();
+        self.presentation.inputs.given = None;
     }
 
     /// Returns whether there was one to run.

@@ -6,7 +6,7 @@ use crate::{Tick, diagnosis};
 
 /// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
 ///
-/// The engine fills a player's at the start of each tick. A game's own system fills any other with
+/// The engine fills a player's at the start of each tick. A [`Brain`](crate::Brain) fills any other, or a system with
 /// [`set`](Self::set), so one movement system serves hero and enemies alike.
 ///
 /// ```
@@ -92,6 +92,7 @@ impl Controller {
 }
 
 pub(crate) fn fill_controllers(tick: &mut Tick) {
+    tick.settle_possessions();
     for controller in tick.world.query_mut::<&mut Controller>() {
         controller.held_before = controller.input.buttons;
         // From the player's own history, so that a hero spawned under a held button sees no press.

@@ -11,12 +11,20 @@ pub struct Observation<'a> {
     pub world: WorldView<'a>,
     /// The simulation's resources.
     pub resources: ResourcesView<'a>,
-    /// The player whose input is wanted.
+    /// The player whose input is wanted. For an entity's own [`Brain`](crate::Brain) it is [`MAX_PLAYERS`].
     pub player: usize,
     /// The number of the tick that it is for.
     pub tick: u64,
     /// The game's tick rate.
     pub rate: TickRate,
+}
+
+impl<'a> Observation<'a> {
+    pub(super) fn of(tick: &'a Tick, player: usize) -> Self {
+        let world = WorldView(&tick.world);
+        let resources = ResourcesView(&tick.resources);
+        Self { world, resources, player, tick: tick.number, rate: tick.rate }
+    }
 }
 
 /// Whoever plays a player: devices, an AI, a script. A closure `|seen: &Observation| -> Input` is one.
@@ -79,7 +87,11 @@ impl InputSource for Script {
 
 /// The [`InputSource`] of each player. Swapping one touches no entity.
 #[derive(Default)]
-pub struct Inputs([Option<Box<dyn InputSource>>; MAX_PLAYERS]);
+pub struct Inputs {
+    sources: [Option<Box<dyn InputSource>>; MAX_PLAYERS],
+    /// During a [step](crate::Game::step), what stands in for them.
+    pub(crate) given: Option<[Input; MAX_PLAYERS]>,
+}
 
 impl Inputs {
     /// Hands a player to a source, from the next tick on.
@@ -94,36 +106,38 @@ impl Inputs {
         let boxed = (&mut source as &mut dyn Any)
             .downcast_mut::<Option<Box<dyn InputSource>>>()
             .and_then(Option::take);
-        self.0[player] = boxed.or_else(|| Some(Box::new(source?)));
+        self.sources[player] = boxed.or_else(|| Some(Box::new(source?)));
     }
 
     /// Leaves a player with no source, and so with no input.
     pub fn clear(&mut self, player: usize) {
-        self.0.get_mut(player).map(Option::take);
+        self.sources.get_mut(player).map(Option::take);
     }
 
     /// Whether a player has a source.
     pub fn has(&self, player: usize) -> bool {
-        self.0.get(player).is_some_and(Option::is_some)
+        self.sources.get(player).is_some_and(Option::is_some)
     }
 
     /// A player's source, if it is an `S`.
     pub fn get_mut<S: InputSource>(&mut self, player: usize) -> Option<&mut S> {
-        (self.0.get_mut(player)?.as_deref_mut()? as &mut dyn Any).downcast_mut()
+        (self.sources.get_mut(player)?.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
     pub(crate) fn action_uses(&self, player: usize) -> ActionUses {
-        self.0[player].as_deref().map(InputSource::action_uses).unwrap_or_default()
+        self.sources[player].as_deref().map(InputSource::action_uses).unwrap_or_default()
     }
 
     pub(crate) fn latch(&mut self, cosmetics: &Resources, time: FrameTime) {
-        self.0.iter_mut().flatten().for_each(|source| source.latch(cosmetics, time));
+        self.sources.iter_mut().flatten().for_each(|source| source.latch(cosmetics, time));
     }
 
+    #[inline]
     pub(crate) fn poll(&mut self, player: usize, tick: &Tick) -> Input {
-        let world = WorldView(&tick.world);
-        let resources = ResourcesView(&tick.resources);
-        let seen = Observation { world, resources, player, tick: tick.number, rate: tick.rate };
-        self.0.get_mut(player).and_then(Option::as_mut).map(|source| source.poll(&seen)).unwrap_or_default()
+        if let Some(given) = &self.given {
+            return given.get(player).copied().unwrap_or_default();
+        }
+        let source = self.sources.get_mut(player).and_then(Option::as_mut);
+        source.map(|source| source.poll(&Observation::of(tick, player))).unwrap_or_default()
     }
 }

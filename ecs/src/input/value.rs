@@ -72,6 +72,18 @@ impl Input {
         Self { stick: quantise(stick), ..self }
     }
 
+    /// With the movement stick pointing this way. A long direction is shortened to 1 and keeps its angle, where
+    /// [`with_stick`](Self::with_stick) would clamp each axis alone.
+    #[must_use]
+    #[inline]
+    pub fn with_direction(self, direction: Vec2) -> Self {
+        // Shrunk by its longer axis first, so that its length cannot overflow.
+        let finite = direction.clamp(Vec2::MIN, Vec2::MAX);
+        let short = finite / finite.abs().max_element().max(1.0);
+        let stick = if direction.is_nan() { Vec2::ZERO } else { short.clamp_length_max(1.0) };
+        self.with_stick(stick)
+    }
+
     /// With the aiming stick here.
     #[must_use]
     #[inline]

@@ -38,6 +38,8 @@ pub(crate) fn install(game: &mut Game) {
     game.on_fixed(life::announce_damage).in_stage(Stage::Last);
 
     game.register_saved::<Controller>("quadrille.Controller");
+    game.register_saved::<input::Possessions>("quadrille.Possessions");
+    game.on_request("quadrille.Possess", input::Possess::apply);
     game.register_packed::<Cooldowns>("quadrille.Cooldowns");
     game.register_cosmetic::<RealCooldowns>().register_saved::<RealCooldowns>("quadrille.RealCooldowns");
     game.register_saved::<SlowMotion>("quadrille.SlowMotion");

@@ -1,6 +1,7 @@
 //! Snapshots, rollback, replays, rewinding and netplay.
 
 mod bad_replays;
+mod brains;
 mod checks;
 mod disposal;
 mod effects;
