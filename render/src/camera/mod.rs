@@ -10,8 +10,9 @@ use quadrille_ecs::{Controller, Cosmetic, Curve, Ease, Frame, FrameTime, Tween, 
 use quadrille_physics::{Body, Bounds, Position};
 
 use crate::{
-    Rgba, Scaling, Smoother, Viewport,
+    Devices, Rgba, Scaling, Smoother, Viewport,
     art::effects::{MAX_CELLS, Tremor, decay},
+    devices::Reach,
 };
 
 const BUMP_HALF_LIFE: f32 = 0.06;
@@ -89,6 +90,10 @@ pub struct GameCamera {
     pub least_zoom: f32,
     /// What lies behind everything, unless the level has its own. With `None` the scenes underneath show through.
     pub background: Option<Rgba>,
+    /// Whether the view makes room for the [`TouchButton`](crate::TouchButton)s that are placed from the window's
+    /// bottom, while they show: it lies above them on an upright screen, and between them on its side. Off.
+    pub avoids_touch_buttons: bool,
+    touch_reach: Reach,
     window: Option<(Vec2, f32)>,
     /// The point that the target drags along by the dead zone's edge.
     anchor: Position,
@@ -121,6 +126,8 @@ impl Default for GameCamera {
             margin: 2.0,
             least_zoom: 0.5,
             background: Some(0x14_16_26.into()),
+            avoids_touch_buttons: false,
+            touch_reach: Reach::default(),
             window: None,
             anchor: Position::default(),
             focus: Position::default(),
@@ -177,10 +184,16 @@ impl GameCamera {
         self.window.is_some()
     }
 
+    /// The window's logical size, once it has been [told](Self::set_window).
+    pub fn window_size(&self) -> Option<Vec2> {
+        self.window.map(|(size, _)| size)
+    }
+
     /// Where the view lies in the window. With no window, the two are the same.
     pub fn viewport(&self) -> Viewport {
         let (window, dpi) = self.window.unwrap_or((self.view.as_vec2(), 1.0));
-        Viewport::new(window, dpi, self.view, self.scaling)
+        let buttons = if self.avoids_touch_buttons { self.touch_reach } else { Reach::default() };
+        Viewport::beside(buttons, window, dpi, self.view, self.scaling)
     }
 
     /// The point at the middle of the view, jolts included.
@@ -284,6 +297,7 @@ impl GameCamera {
 pub(crate) fn move_camera(frame: &mut Frame<'_>) {
     let (mut camera, time, world) =
         (frame.cosmetics.get_mut::<GameCamera>(), frame.time(), frame.world.view());
+    camera.touch_reach = frame.cosmetics.get::<Devices>().touch_reach();
     camera.advance_tweens(time);
     camera.shake.advance(time.dt);
     camera.bump *= decay(time.dt, BUMP_HALF_LIFE);

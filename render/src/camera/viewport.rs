@@ -1,4 +1,6 @@
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, vec2};
+
+use crate::devices::Reach;
 
 /// How the view is fitted to the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +50,31 @@ impl Viewport {
         let scale = if scaling == Scaling::Fit || fit < 1.0 { fit } else { fit.floor() };
         let size = if scaling == Scaling::Expand { window } else { (view * scale).round() };
         Self { corner: ((window - size) / 2.0).floor(), size, window, dpi, scale }
+    }
+
+    /// Above the on-screen buttons in an upright window, and otherwise between them. If they take over half of it, the
+    /// view lies under them.
+    pub(crate) fn beside(buttons: Reach, window: Vec2, dpi: f32, view: UVec2, scaling: Scaling) -> Self {
+        let (corner, taken) = if window.y > window.x {
+            (Vec2::ZERO, vec2(0.0, buttons.bottom))
+        } else {
+            (vec2(buttons.left, 0.0), vec2(buttons.left + buttons.right, 0.0))
+        };
+        let whole = Self::new(window, dpi, view, scaling);
+        if taken.cmpgt(window / 2.0).any() {
+            return whole;
+        }
+        let inner = Self::new(window - taken, dpi, view, scaling);
+        Self { corner: inner.corner + (corner * inner.dpi).floor(), window: whole.window, ..inner }
+    }
+
+    /// As [`Scaling::Expand`], but on a small screen it shows less than `view` rather than text too small to read.
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn legible(window: Vec2, dpi: f32, view: UVec2) -> Self {
+        /// The logical pixels in a pixel of the built-in font, whose capitals are then about 10 high.
+        const LEGIBLE: f32 = 1.4;
+        let fitted = Self::new(window, dpi, view, Scaling::Expand);
+        Self { scale: fitted.scale.max((LEGIBLE * fitted.dpi).round()), ..fitted }
     }
 
     /// The physical pixels to a view pixel.

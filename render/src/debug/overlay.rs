@@ -172,7 +172,13 @@ fn draw_panels(canvas: &mut Canvas<'_>, costs: &mut Vec<f64>) {
         let _ = write!(text, "\n{:<18.18}{:>7.3} ms/{each}", system.name, seconds * 1e3);
     }
     panel(canvas, &text, Vec2::ZERO, Vec2::ZERO, TEXT);
-    panel(canvas, KEYS, vec2(size.x / 2.0, size.y), vec2(0.5, 1.0), ACCENT);
+    panel(
+        canvas,
+        KEYS,
+        vec2(size.x / 2.0, size.y),
+        vec2(0.5, 1.0),
+        TextStyle::new(ACCENT).wrapped(size.x - 8.0),
+    );
     if let Some(entity) = overlay.inspected {
         panel(
             canvas,

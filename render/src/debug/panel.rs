@@ -20,5 +20,6 @@ pub(super) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2, 
 /// A message in the middle of the window.
 pub(super) fn notice(canvas: &mut Canvas<'_>, text: &str) {
     const WIDTH: f32 = 432.0;
-    panel(canvas, text, canvas.size() / 2.0, Vec2::splat(0.5), TextStyle::new(ACCENT).wrapped(WIDTH));
+    let style = TextStyle::new(ACCENT).wrapped(WIDTH.min(canvas.size().x - 8.0));
+    panel(canvas, text, canvas.size() / 2.0, Vec2::splat(0.5), style);
 }

@@ -182,6 +182,19 @@ impl Bindings {
         self.controls.iter().filter(move |(other, _)| *other == intent).map(|(_, control)| *control)
     }
 
+    /// What a control does. On-screen buttons belong to whoever has the first gamepad, or none.
+    pub(super) fn intents(&self, control: Control) -> impl Iterator<Item = Intent> {
+        let touched = match control {
+            Control::Touch(intent) if self.gamepad.unwrap_or(0) == 0 => Some(intent),
+            _ => None,
+        };
+        self.controls
+            .iter()
+            .filter(move |(_, bound)| *bound == control)
+            .map(|(intent, _)| *intent)
+            .chain(touched)
+    }
+
     /// The text to save. Every later release reads it.
     pub fn to_json(&self) -> String {
         let bindings = Self { dead_zone: self.usable_dead_zone(), ..self.clone() };

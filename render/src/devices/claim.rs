@@ -32,6 +32,7 @@ impl Devices {
                 Control::Key(key) => claim.keys.contains(&key),
                 Control::Click(_) => claim.areas.iter().any(holds_click),
                 Control::Pad(..) => false,
+                Control::Touch(_) => claim.focused.is_some(),
             }
     }
 }

@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Intent;
+
 macro_rules! define_key {
     ($($same:ident)* ; $($ours:ident = $theirs:ident)*) => {
         /// A key of the keyboard. It is the engine's own type, so bindings work and save with no window.
@@ -72,6 +74,8 @@ pub enum Control {
     Click(Click),
     /// A button of the gamepad in this slot, counted from 0.
     Pad(u8, PadButton),
+    /// An on-screen button made by [`TouchButton::action`](crate::TouchButton::action). It needs no binding.
+    Touch(Intent),
 }
 
 impl From<Key> for Control {
@@ -120,6 +124,7 @@ impl fmt::Display for Control {
             Self::Click(button) => fmt::Display::fmt(button, f),
             Self::Pad(0, button) => f.pad(&format!("Pad {button}")),
             Self::Pad(slot, button) => f.pad(&format!("Pad {} {button}", u16::from(*slot) + 1)),
+            Self::Touch(_) => f.pad("Touch"),
         }
     }
 }

@@ -13,4 +13,5 @@ pub(crate) use control::with_keys;
 pub use control::{Click, Control, Key, PadButton};
 pub use source::DeviceInput;
 pub use state::{DeviceEvent, Devices};
+pub(crate) use touch::Reach;
 pub use touch::TouchButton;

@@ -79,16 +79,16 @@ impl DeviceInput {
 
     fn update_latches(&mut self) {
         let mut down = [false; DIRECTIONS + ActionId::COUNT as usize];
-        for (intent, control) in &self.bindings.controls {
-            let latch = match intent {
-                Intent::Left => 0,
-                Intent::Right => 1,
-                Intent::Up => 2,
-                Intent::Down => 3,
-                Intent::Action(action) => DIRECTIONS + action.index(),
-            };
-            down[latch] |=
-                self.held.iter().any(|(held, live)| held == control && (*live || latch < DIRECTIONS));
+        for (control, live) in &self.held {
+            for intent in self.bindings.intents(*control) {
+                match intent {
+                    Intent::Left => down[0] = true,
+                    Intent::Right => down[1] = true,
+                    Intent::Up => down[2] = true,
+                    Intent::Down => down[3] = true,
+                    Intent::Action(action) => down[DIRECTIONS + action.index()] |= live,
+                }
+            }
         }
         self.latches.iter_mut().zip(down).for_each(|(latch, down)| latch.set(down));
     }
@@ -112,7 +112,7 @@ impl InputSource for DeviceInput {
         for (control, down) in &state.edges {
             self.held.retain(|(held, _)| held != control);
             // The key that answers a "press a key" prompt is bound while it is down, and must not act yet.
-            let is_bound = self.bindings.controls.iter().any(|(_, bound)| bound == control);
+            let is_bound = self.bindings.intents(*control).next().is_some();
             let is_ours = *down && !devices.is_taken(*control);
             self.held.extend(is_ours.then_some((*control, is_bound && !time.paused)));
             self.update_latches();

@@ -78,6 +78,7 @@ impl Devices {
         match event {
             DeviceEvent::Pressed(control) => {
                 state.set(control, true);
+                state.touched = false;
                 match control {
                     Control::Key(Key::Backspace) => state.typed.push(Self::BACKSPACE),
                     Control::Click(_) => state.clicked_by_touch = false,
@@ -177,9 +178,9 @@ impl DeviceState {
         self.edges.iter().filter(|(_, down)| *down).map(|(control, _)| *control)
     }
 
-    /// Whether it is the left button, and a finger stood in for that.
+    /// Whether a finger pressed it, as an action's button or in place of the mouse's left one.
     pub(crate) fn is_by_touch(&self, control: Control) -> bool {
-        self.clicked_by_touch && control == Click::Left.into()
+        matches!(control, Control::Touch(_)) || self.clicked_by_touch && control == Click::Left.into()
     }
 
     #[cfg(feature = "macroquad")]

@@ -2,15 +2,17 @@
 
 use glam::Vec2;
 
-use super::{Click, Control, Devices};
+use super::{Click, Control, Devices, Intent};
 
 const MOUSE: Control = Control::Click(Click::Left);
 /// How much further than it is drawn a button reaches.
 const GRACE: f32 = 1.25;
 const STICK_SCALE: f32 = 1.75;
+/// The logical pixels between a button and a view that avoids it.
+const CLEARANCE: f32 = 4.0;
 
-/// A round on-screen button that acts as a control, or an on-screen stick. The window shows them once the screen
-/// has been touched.
+/// A round on-screen button for an action or a control, or an on-screen stick. The window shows them while the player
+/// [uses touch](Devices::uses_touch), except under an open menu.
 ///
 /// ```
 /// # use {quadrille_render::*, glam::vec2};
@@ -25,6 +27,14 @@ pub struct TouchButton {
     grip: Grip,
     pub(crate) label: String,
     offset: Vec2,
+}
+
+/// How far on-screen buttons reach into the window from its left, right and bottom edges, in logical pixels.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reach {
+    pub(crate) left: f32,
+    pub(crate) right: f32,
+    pub(crate) bottom: f32,
 }
 
 /// What a finger has hold of.
@@ -64,6 +74,19 @@ impl TouchButton {
         Self { grip: Grip::Button(control.into()), label: label.into(), offset }
     }
 
+    /// One that does an action or steers, however the player rebinds the keys. It serves the
+    /// [`DeviceInput`](crate::DeviceInput) that has the first gamepad, or none.
+    ///
+    /// ```
+    /// # use {quadrille_ecs::Button, quadrille_render::*, glam::vec2};
+    /// let left = TouchButton::action("<", Intent::Left, vec2(44.0, -50.0));
+    /// let jump = TouchButton::action("Jump", Button::Jump, vec2(-50.0, -50.0));
+    /// Devices::default().touch_buttons = vec![left, jump];
+    /// ```
+    pub fn action(label: &str, intent: impl Into<Intent>, offset: Vec2) -> Self {
+        Self::new(label, Control::Touch(intent.into()), offset)
+    }
+
     /// One that acts as the left stick of the gamepad in this slot, plugged in or not. It is 1.75 times as wide as a
     /// button, and keeps the thumb that lands on it until that lifts.
     pub fn stick(slot: u8, offset: Vec2) -> Self {
@@ -85,6 +108,29 @@ impl TouchButton {
 }
 
 impl Devices {
+    /// Whether the player last used the touch screen, and not a key, the mouse or a gamepad. On a phone's web page it
+    /// is true from the start. Choose hints by it.
+    pub fn uses_touch(&self) -> bool {
+        self.state.touched
+    }
+
+    /// An open list or dialogue gets every finger.
+    pub(crate) fn live_touch_buttons(&self) -> &[TouchButton] {
+        if self.claim.focused.is_some() { &[] } else { &self.touch_buttons }
+    }
+
+    /// Of the buttons that show and that are placed from the bottom, where the thumbs are.
+    pub(crate) fn touch_reach(&self) -> Reach {
+        let mut reach = Reach::default();
+        for button in self.touch_buttons.iter().filter(|button| self.uses_touch() && button.offset.y < 0.0) {
+            let far = button.offset.abs() + TouchButton::RADIUS * button.scale() + CLEARANCE;
+            let side = if button.offset.x < 0.0 { &mut reach.right } else { &mut reach.left };
+            *side = side.max(far.x);
+            reach.bottom = reach.bottom.max(far.y);
+        }
+        reach
+    }
+
     pub(super) fn touch(&mut self, id: u64, at: Option<Vec2>) {
         self.state.touched = true;
         let before = self.state.fingers.extract_if(.., |finger| finger.id == id).next();
@@ -109,7 +155,7 @@ impl Devices {
     /// A thumb slides from button to button. The first finger that lands elsewhere is the mouse until it lifts.
     fn grip(&self, before: Option<Grip>, at: Vec2) -> Grip {
         let gap = |button: &&TouchButton| button.tilt(at, self.state.window).length();
-        let nearest = self.touch_buttons.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let nearest = self.live_touch_buttons().iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
         match (before, nearest.filter(|button| gap(button) < GRACE)) {
             (Some(kept @ (Grip::Mouse | Grip::Stick(_))), _) => kept,
             (_, Some(button)) => button.grip,

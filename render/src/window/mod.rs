@@ -9,6 +9,8 @@ mod meshes;
 mod mouse;
 #[cfg(target_arch = "wasm32")]
 mod panics;
+#[cfg(target_arch = "wasm32")]
+mod phone;
 mod pump;
 mod renderer;
 mod shaders;
@@ -64,7 +66,16 @@ impl Screen {
         fit_scenes(runner, window_size(), screen_dpi_scale());
         self.configure_window(runner);
         self.devices.send(DeviceEvent::Resized(window_size()));
-        self.devices.touch_buttons.clone_from(&runner.game().cosmetics().get::<Devices>().touch_buttons);
+        runner
+            .game()
+            .cosmetics()
+            .get::<Devices>()
+            .live_touch_buttons()
+            .clone_into(&mut self.devices.touch_buttons);
+        #[cfg(target_arch = "wasm32")]
+        {
+            self.devices.state.touched |= phone::is_announced();
+        }
         self.pump.run(&mut self.devices);
         for (depth, game) in runner.games().rev().enumerate() {
             let mut devices = game.cosmetics().get_mut::<Devices>();
@@ -81,7 +92,7 @@ impl Screen {
         let output = Output::current();
         fit_scenes(runner, output.logical_size(), output.dpi);
         self.renderer.draw(runner, output);
-        if self.devices.state.touched {
+        if self.devices.uses_touch() {
             self.renderer.run_hook(runner.game(), runner, Space::Window, &mut touch_buttons::draw);
         }
         set_default_camera();

@@ -22,7 +22,7 @@ use crate::{
     menu::{draw_menus, has_open_menu},
 };
 
-/// [`Space::Window`] is at least this large.
+/// [`Space::Window`] is at least this large, except on a small screen.
 const TOOL_VIEW: UVec2 = UVec2::new(560, 320);
 /// Over a game's own layers, and under the debug overlay.
 const MENU_LAYER: i16 = i16::MAX - 1;
@@ -186,9 +186,7 @@ impl Renderer {
         hook: &mut dyn FnMut(&mut Canvas<'_>),
     ) {
         let viewport = match space {
-            Space::Window => {
-                Viewport::new(self.output.logical_size(), self.output.dpi, TOOL_VIEW, Scaling::Expand)
-            }
+            Space::Window => Viewport::legible(self.output.logical_size(), self.output.dpi, TOOL_VIEW),
             _ => viewport_of(game),
         };
         // `pop_camera_state` forgets a camera's viewport. So while the bars are bare, a hook draws unclipped and they

@@ -19,7 +19,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>) {
     let units_per_point = canvas.size() / devices.state.window;
     let radius = TouchButton::RADIUS * units_per_point.y;
     let disc = |at: Vec2, radius, color| draw_poly(at.x, at.y, SIDES, radius, 0.0, color);
-    for button in &devices.touch_buttons {
+    for button in devices.live_touch_buttons() {
         let at = button.center(devices.state.window) * units_per_point;
         let (is_held, knob) = devices.touch_look(button);
         let outer = radius * button.scale();

@@ -1,9 +1,9 @@
-use glam::{Vec2, vec2};
+use glam::{Vec2, uvec2, vec2};
 use quadrille_ecs::Button;
-use quadrille_render::{DeviceEvent, Key, TouchButton};
+use quadrille_render::{Bindings, DeviceEvent, GameCamera, GameMenus, Intent, Key, Scaling, TouchButton};
 
 use crate::{
-    Rig,
+    Rig, down,
     mouse::{total_motion, with_mouse},
 };
 
@@ -70,4 +70,61 @@ fn only_one_finger_is_the_mouse() {
         rig.tick(&[finger(0, FIELD + Vec2::X * step), finger(1, FIELD + 100.0 + Vec2::X * step)]);
     }
     assert_eq!((total_motion(&rig), rig.devices().pointer()), (vec2(3.0, 0.0), Some(FIELD + Vec2::X * 3.0)));
+}
+
+fn add_action_buttons(rig: &Rig) {
+    rig.devices().touch_buttons = vec![
+        TouchButton::action("<", Intent::Left, vec2(100.0, -100.0)),
+        TouchButton::action("Jump", Button::Jump, vec2(-60.0, -60.0)),
+    ];
+    rig.devices().send(DeviceEvent::Resized(vec2(800.0, 600.0)));
+}
+
+#[test]
+fn an_action_s_button_outlasts_any_rebinding_and_serves_one_player() {
+    let mut rig = Rig::new([Bindings::default(), Bindings::empty().with_gamepad(1)]);
+    add_action_buttons(&rig);
+    rig.bindings().rebind(Button::Dash, Key::Space);
+    rig.bindings().unbind(Intent::Left);
+    let pads = rig.tick(&[finger(0, STICK), finger(1, JUMP), finger(1, None)]);
+    assert!(pads[0].stick() == Vec2::NEG_X && pads[0].pressed(Button::Jump) && !pads[0].held(Button::Dash));
+    assert!(pads[1].stick() == Vec2::ZERO && !pads[1].held(Button::Jump));
+    assert!(rig.tick(&[])[0].released(Button::Jump));
+}
+
+#[test]
+fn an_open_menu_takes_the_thumb_that_is_down_and_the_next_one() {
+    let mut rig = Rig::new([Bindings::default()]);
+    add_action_buttons(&rig);
+    assert_eq!(rig.tick(&[finger(0, STICK)])[0].stick(), Vec2::NEG_X);
+    rig.0.game_mut().on_menu(|menu, _| _ = menu.say("Hello"));
+    rig.tick(&[]);
+    let pad = rig.tick(&[finger(1, JUMP)])[0];
+    assert!(pad.stick() == Vec2::ZERO && !pad.held(Button::Jump));
+    assert_eq!(rig.devices().pointer(), Some(JUMP));
+}
+
+#[test]
+fn a_view_that_avoids_the_buttons_does_so_from_a_touch_until_a_key() {
+    let mut rig = Rig::new([Bindings::default()]);
+    add_action_buttons(&rig);
+    let mut corners_after = |event, window| {
+        rig.tick(&[event]);
+        let mut camera = rig.0.game().cosmetics().get_mut::<GameCamera>();
+        camera.view = uvec2(200, 200);
+        camera.scaling = Scaling::Expand;
+        camera.avoids_touch_buttons = true;
+        camera.set_window(window, 2.0);
+        let viewport = camera.viewport();
+        [Vec2::ZERO, viewport.view_size()].map(|corner| viewport.view_to_window(corner).round())
+    };
+    let touch = finger(0, None);
+    assert_eq!(corners_after(touch, vec2(740.0, 360.0)), [vec2(140.0, 0.0), vec2(640.0, 360.0)]);
+    assert_eq!(corners_after(touch, vec2(360.0, 740.0)), [Vec2::ZERO, vec2(360.0, 600.0)]);
+    assert_eq!(
+        corners_after(touch, vec2(400.0, 300.0)),
+        [Vec2::ZERO, vec2(400.0, 300.0)],
+        "too small to share"
+    );
+    assert_eq!(corners_after(down(Key::A), vec2(740.0, 360.0)), [Vec2::ZERO, vec2(740.0, 360.0)]);
 }
