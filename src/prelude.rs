@@ -10,7 +10,7 @@ pub use crate::{
     Follow, Frame, Friction, Game, GameCamera, GameMenus, HitStop, Input, InputSource, Jolt, Key, Label,
     Level, Levels, Life, Menu, Object, Observation, OverlapEnded, OverlapStarted, Overlaps, Parent, Picture,
     Platformer, Plugin, Position, Possess, Project, Projectile, ProjectileHit, Raft, Ray, Rgba, Runner,
-    Script, Sequence, Shape, SlowMotion, Smoothing, Solid, Sprite, SpriteTween, Stage, StateMachine,
+    Script, Sequence, Shape, SlowMotion, Smoothing, Solid, Solver, Sprite, SpriteTween, Stage, StateMachine,
     Surfaces, Suspended, Target, TextStyle, Tick, TickRate, Tile, TileMap, TileRules, TimeScale, TimeToLive,
     TopDown, Tween, Typeface, Visuals, actions,
 };

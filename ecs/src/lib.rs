@@ -44,6 +44,8 @@ pub use toolkit::{
     ChargeCompleted, Charges, Curve, Damaged, Died, Ease, Life, Sequence, StateMachine, StatusEnded,
     StatusStarted, Statuses, Steps, TimeToLive, Tween, TweenEnded, Tweenable,
 };
+#[doc(hidden)]
+pub use world::census::Census;
 pub use world::commands::Commands;
 pub use world::destroyed::Destroyed;
 pub use world::events::Events;

@@ -39,6 +39,7 @@ impl Plugin for Mover {
             let surfaces = surfaces.as_deref().unwrap_or(Surfaces::NONE);
             controllers::drive_controllers(
                 &mut tick.world,
+                &tick.census,
                 &tick.resources.get(),
                 surfaces,
                 rate,
@@ -53,7 +54,8 @@ impl Plugin for Mover {
             let surfaces = tick.resources.try_get::<Surfaces>();
             let surfaces = surfaces.as_deref().unwrap_or(Surfaces::NONE);
             let mut mover = mover.borrow_mut();
-            let crushed = mover.step_over(&mut tick.world, &tick.resources.get(), surfaces, rate);
+            let crushed =
+                mover.step_over(&mut tick.world, &tick.census, &tick.resources.get(), surfaces, rate);
             crushed.iter().for_each(|event| tick.events.send(*event));
         })
         .named("move_bodies")

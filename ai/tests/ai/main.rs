@@ -1,3 +1,4 @@
 //! Finding the way.
 
 mod flow;
+mod solver;

@@ -62,6 +62,7 @@ impl GameBuilder {
             presentation: Presentation::new(rate),
             frame_systems: FrameSystems::default(),
             diagnosis: Default::default(),
+            level_number: |_| 0,
         };
         toolkit::install(&mut game);
         plugin.install(&mut game);

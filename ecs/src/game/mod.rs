@@ -39,6 +39,7 @@ pub struct Game {
     pub(crate) presentation: Presentation,
     frame_systems: FrameSystems,
     diagnosis: diagnosis::Diagnosis,
+    level_number: fn(ResourcesView<'_>) -> usize,
 }
 
 impl Game {
@@ -127,6 +128,17 @@ impl Game {
     /// Says which level data the game was built from, so that a replay or a snapshot of another is refused.
     pub fn set_level_fingerprint(&mut self, fingerprint: u64) {
         self.sim.identity.level_fingerprint = fingerprint;
+    }
+
+    /// Lets the levels crate tell the solver, which does not know it, which level is being played.
+    #[doc(hidden)]
+    pub fn number_levels_with(&mut self, level_number: fn(ResourcesView<'_>) -> usize) {
+        self.level_number = level_number;
+    }
+
+    #[doc(hidden)]
+    pub fn level_number(&self) -> usize {
+        (self.level_number)(self.resources())
     }
 
     /// The name that its replays carry.

@@ -75,6 +75,15 @@ impl Game {
         self.sim.checksum()
     }
 
+    /// A [checksum](Self::checksum) that leaves out how many ticks have run, so that a search knows a state that it has
+    /// reached before. What counts time in the state itself, such as a running cooldown, still tells two apart.
+    ///
+    /// # Errors
+    /// If it holds a type that is not [registered](Self::register).
+    pub fn state_key(&self) -> Result<u64, SnapshotError> {
+        self.sim.state_key()
+    }
+
     /// Copies the simulation.
     ///
     /// # Errors
@@ -86,7 +95,7 @@ impl Game {
     }
 
     /// Puts the simulation back as it was, for an undo or a checkpoint. What happens next counts as new, and the frame
-    /// phases get a [`TimeJumped`].
+    /// phases get a [`TimeJumped`]. A game that still has the snapshot's entities reuses its memory.
     ///
     /// # Errors
     /// If the snapshot is from another game, or one with other levels; this one is then unchanged.

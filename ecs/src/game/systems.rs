@@ -1,6 +1,6 @@
 //! Adding systems and hooks.
 
-use std::any::type_name_of_val;
+use std::any::{TypeId, type_name_of_val};
 
 use hecs::{Component, Entity, EntityRef};
 
@@ -94,19 +94,22 @@ impl Game {
 
     /// Destroys every entity with a `T` together with the entity that `owner` reads from it.
     pub fn destroy_with_owner<T: Component>(&mut self, owner: fn(&T) -> Entity) {
-        self.sim.tick.cascades.push(Box::new(move |world, commands, all_at_once| {
-            for (entity, owned) in &mut world.query::<(Entity, &T)>() {
-                if !world.contains(owner(owned)) {
-                    commands.destroy(entity);
+        self.sim.tick.cascades.push((
+            TypeId::of::<T>(),
+            Box::new(move |world, commands, all_at_once| {
+                for (entity, owned) in &mut world.query::<(Entity, &T)>() {
+                    if !world.contains(owner(owned)) {
+                        commands.destroy(entity);
+                    }
                 }
-            }
-            if all_at_once {
-                let mut owned = world.query::<(Entity, &T)>();
-                commands.destroy_descendants(
-                    owned.iter().map(|(entity, owned)| (owner(owned), entity)).collect(),
-                );
-            }
-        }));
+                if all_at_once {
+                    let mut owned = world.query::<(Entity, &T)>();
+                    commands.destroy_descendants(
+                        owned.iter().map(|(entity, owned)| (owner(owned), entity)).collect(),
+                    );
+                }
+            }),
+        ));
     }
 
     /// Every system, in the order that they run.

@@ -7,6 +7,7 @@ use hecs::{Component, Entity, World};
 use rustc_hash::FxHashSet;
 
 use super::ROLLBACK_TICKS;
+use crate::Census;
 
 /// One component of one entity.
 pub(crate) type Look = (TypeId, Entity);
@@ -20,19 +21,25 @@ pub(crate) struct LookChanges {
 }
 
 trait Copies {
-    fn copy(&mut self, world: &mut World);
+    fn copy(&mut self, world: &mut World, census: &Census);
     fn each_changed(&self, world: &mut World, visit: &mut dyn FnMut(Look));
 }
 
 impl<T: Component + Clone + PartialEq> Copies for Vec<(Entity, T)> {
-    fn copy(&mut self, world: &mut World) {
+    fn copy(&mut self, world: &mut World, census: &Census) {
         self.clear();
+        if !census.may_have::<T>() {
+            return;
+        }
         self.extend(
             world.query_mut::<(Entity, &T)>().into_iter().map(|(entity, look)| (entity, look.clone())),
         );
     }
 
     fn each_changed(&self, world: &mut World, visit: &mut dyn FnMut(Look)) {
+        if self.is_empty() {
+            return;
+        }
         let now = world.view_mut::<&T>();
         for (entity, before) in self {
             if now.get(*entity) != Some(before) {
@@ -47,8 +54,8 @@ impl LookChanges {
         self.copies.push(Box::new(Vec::<(Entity, T)>::new()));
     }
 
-    pub(super) fn copy(&mut self, world: &mut World) {
-        self.copies.iter_mut().for_each(|copies| copies.copy(world));
+    pub(super) fn copy(&mut self, world: &mut World, census: &Census) {
+        self.copies.iter_mut().for_each(|copies| copies.copy(world, census));
     }
 
     /// Compares the world with the last [`copy`](Self::copy).

@@ -16,9 +16,10 @@ impl Simulation {
     /// Returns whether this game understands it.
     pub(crate) fn run_step(&mut self, step: &Step) -> bool {
         let number = self.tick.number;
+        self.tick.census.follow(&self.tick.world);
         let may_be_undone = self.rollback_tick.get().is_some_and(|tick| number < tick + ROLLBACK_TICKS);
         if may_be_undone {
-            self.looks.copy(&mut self.tick.world);
+            self.looks.copy(&mut self.tick.world, &self.tick.census);
         }
         let understood = match step {
             Step::Tick(inputs) => {
@@ -58,6 +59,7 @@ impl Simulation {
                 (system.run)(tick);
                 tick.apply_commands();
             });
+            tick.census.follow(&tick.world);
             self.origins.note(&mut tick.world, &self.registry, Origin::System(system.info.name));
             self.notes.collect(system.info.name);
         }
@@ -87,6 +89,7 @@ impl Simulation {
     }
 
     pub(crate) fn note_origin(&mut self, origin: Origin) {
+        self.tick.census.follow(&self.tick.world);
         self.origins.note(&mut self.tick.world, &self.registry, origin);
     }
 

@@ -3,9 +3,11 @@
 use std::{
     any::{Any, TypeId, type_name},
     fmt::Debug,
+    sync::Arc,
 };
 
 use hecs::{Archetype, ColumnBatchBuilder, ColumnBatchType, Component, Entity, EntityRef, World};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,7 +26,13 @@ pub trait State: Component + Clone + Debug + Serialize {}
 impl<T: Component + Clone + Debug + Serialize> State for T {}
 
 /// One component of a whole archetype: a `Vec<T>`.
-pub(crate) type Column = Box<dyn Any + Send + Sync>;
+pub(crate) type Column = Shared;
+
+/// A copy that snapshots share, among threads too.
+pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
+
+/// The events of one type, likewise.
+pub(crate) type SharedQueue = Arc<dyn AnyQueue + Send + Sync>;
 
 /// How a type was registered.
 #[derive(Clone, Copy)]
@@ -87,6 +95,8 @@ pub(crate) trait Kind {
         entities: &[Entity],
         survivors: Option<Survivors<'_>>,
     );
+    /// Overwrites the column of an archetype that holds the same entities as were saved, but for the rows that `keeps` their own.
+    fn overwrite_column(&self, archetype: &Archetype, saved: &Column, keeps: Option<&dyn Fn(usize) -> bool>);
     fn describe_on(&self, entity: EntityRef<'_>) -> Option<String>;
 
     fn in_column<'a>(&self, _column: &'a Column, _row: usize) -> Option<&'a dyn Any> {
@@ -98,9 +108,19 @@ pub(crate) trait Kind {
     }
 
     /// Also returns the bytes that the copy takes.
-    fn copy(&self, _value: &dyn Any) -> Option<(Box<dyn Any>, usize)> {
+    fn share(&self, _value: &dyn Any) -> Option<(Shared, usize)> {
         None
     }
+
+    fn share_queue(&self, _queue: &dyn AnyQueue) -> Option<SharedQueue> {
+        None
+    }
+
+    fn copy(&self, _value: &dyn Any) -> Option<Box<dyn Any>> {
+        None
+    }
+
+    fn overwrite(&self, _live: &mut dyn Any, _saved: &dyn Any) {}
 
     fn describe(&self, _value: &dyn Any) -> String {
         String::new()
@@ -117,7 +137,7 @@ impl<T: Component + Clone + Debug> Kind for Cloned<T> {
         let column = archetype.get::<&T>();
         let values: &[T] = column.as_deref().unwrap_or_default();
         let heap = self.heap_bytes.map_or(0, |bytes| values.iter().map(bytes).sum());
-        (Box::new(values.to_vec()), size_of_val(values) + heap)
+        (Arc::new(values.to_vec()), size_of_val(values) + heap)
     }
 
     fn declare(&self, batch: &mut ColumnBatchType) {
@@ -144,6 +164,17 @@ impl<T: Component + Clone + Debug> Kind for Cloned<T> {
         write_column(batch, values);
     }
 
+    fn overwrite_column(&self, archetype: &Archetype, saved: &Column, keeps: Option<&dyn Fn(usize) -> bool>) {
+        let saved = saved.downcast_ref::<Vec<T>>().expect("a column holds its own type");
+        let mut live = archetype.get::<&mut T>().expect("the archetype has this type");
+        match keeps {
+            None => live.clone_from_slice(saved),
+            Some(keeps) => {
+                (0..saved.len()).filter(|row| !keeps(*row)).for_each(|row| live[row].clone_from(&saved[row]))
+            }
+        }
+    }
+
     fn describe_on(&self, entity: EntityRef<'_>) -> Option<String> {
         entity.get::<&T>().map(|value| format!("{:?}", *value))
     }
@@ -156,10 +187,23 @@ impl<T: Component + Clone + Debug> Kind for Cloned<T> {
         Some(&(queue as &dyn Any).downcast_ref::<Queue<T>>()?.sent.get(index)?.event)
     }
 
-    fn copy(&self, value: &dyn Any) -> Option<(Box<dyn Any>, usize)> {
+    fn share(&self, value: &dyn Any) -> Option<(Shared, usize)> {
         let value = value.downcast_ref::<T>()?;
         let bytes = size_of::<T>() + self.heap_bytes.map_or(0, |bytes| bytes(value));
-        Some((Box::new(value.clone()), bytes))
+        Some((Arc::new(value.clone()), bytes))
+    }
+
+    fn share_queue(&self, queue: &dyn AnyQueue) -> Option<SharedQueue> {
+        Some(Arc::new((queue as &dyn Any).downcast_ref::<Queue<T>>()?.clone()))
+    }
+
+    fn copy(&self, value: &dyn Any) -> Option<Box<dyn Any>> {
+        Some(Box::new(value.downcast_ref::<T>()?.clone()))
+    }
+
+    fn overwrite(&self, live: &mut dyn Any, saved: &dyn Any) {
+        let (live, saved) = live.downcast_mut::<T>().zip(saved.downcast_ref()).expect("both have this type");
+        live.clone_from(saved);
     }
 
     fn describe(&self, value: &dyn Any) -> String {
@@ -174,7 +218,7 @@ pub(crate) struct Moved<T> {
 
 impl<T: Component + Debug> Kind for Moved<T> {
     fn copy_column(&self, _archetype: &Archetype) -> (Column, usize) {
-        (Box::new(()), 0)
+        (Arc::new(()), 0)
     }
 
     fn declare(&self, batch: &mut ColumnBatchType) {
@@ -197,6 +241,12 @@ impl<T: Component + Debug> Kind for Moved<T> {
         write_column(batch, values);
     }
 
+    fn overwrite_column(&self, archetype: &Archetype, _: &Column, keeps: Option<&dyn Fn(usize) -> bool>) {
+        if keeps.is_none() {
+            archetype.get::<&mut T>().expect("the archetype has this type").fill_with(self.empty);
+        }
+    }
+
     fn describe_on(&self, entity: EntityRef<'_>) -> Option<String> {
         entity.get::<&T>().map(|value| format!("{:?}", *value))
     }
@@ -214,11 +264,18 @@ fn write_column<T: Component>(batch: &ColumnBatchBuilder, values: impl Iterator<
 pub(crate) struct Registry {
     /// In order of registration, which is the order that a checksum takes them in.
     pub(crate) entries: Vec<Entry>,
+    /// Each type's place among them.
+    places: FxHashMap<TypeId, usize>,
 }
 
 impl Registry {
     pub(crate) fn get(&self, id: TypeId) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.id == id)
+        self.places.get(&id).map(|place| &self.entries[*place])
+    }
+
+    /// For a type in a snapshot that has been admitted.
+    pub(crate) fn admitted(&self, id: TypeId) -> &Entry {
+        self.get(id).expect("an admitted snapshot holds only registered types")
     }
 
     /// The types that decide the game.
@@ -231,6 +288,7 @@ impl Registry {
         let id = TypeId::of::<T>();
         let is_new = self.get(id).is_none();
         if is_new {
+            self.places.insert(id, self.entries.len());
             self.entries.push(Entry { id, name: short_name(type_name::<T>()), role, kind: Box::new(kind) });
         }
         is_new

@@ -93,6 +93,13 @@ impl Timers {
 }
 
 impl Timers {
+    /// Like `clone_from`, which a derived `Clone` does not pass on to the fields.
+    pub(crate) fn overwrite(&mut self, saved: &Self) {
+        self.rate = saved.rate;
+        self.running.clone_from(&saved.running);
+        self.fired.clone_from(&saved.fired);
+    }
+
     pub(crate) fn new(rate: Option<TickRate>) -> Self {
         Self { rate, running: SlotMap::with_key(), fired: Vec::new() }
     }

@@ -62,6 +62,7 @@ pub(crate) trait AnyQueue: Any {
     fn fresh(&self) -> Range<usize>;
     fn forward(&mut self, to: &Events, wanted: &mut dyn FnMut(usize) -> bool);
     fn cloned(&self) -> Box<dyn AnyQueue>;
+    fn overwrite(&mut self, saved: &dyn AnyQueue);
 }
 
 impl<E: Clone + 'static> AnyQueue for Queue<E> {
@@ -89,6 +90,12 @@ impl<E: Clone + 'static> AnyQueue for Queue<E> {
 
     fn cloned(&self) -> Box<dyn AnyQueue> {
         Box::new(self.clone())
+    }
+
+    fn overwrite(&mut self, saved: &dyn AnyQueue) {
+        let saved: &Self = (saved as &dyn Any).downcast_ref().expect("both hold this type");
+        self.sent.clone_from(&saved.sent);
+        self.fresh = saved.fresh;
     }
 }
 

@@ -1,7 +1,9 @@
+use std::any::TypeId;
+
 use hecs::World;
 
 use crate::{
-    Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers,
+    Census, Commands, Destroyed, Events, Input, MAX_PLAYERS, Resources, Rng, TickRate, Timers,
     time::scale::Inheritance, toolkit::Locate, world::destroy_hooks::DestroyHook,
 };
 
@@ -24,13 +26,17 @@ pub struct Tick {
     pub timers: Timers,
     /// The entities that this tick has destroyed so far.
     pub destroyed: Destroyed,
+    /// As of the start of the running system. For the engine's own crates.
+    #[doc(hidden)]
+    pub census: Census,
     pub(crate) number: u64,
     /// Ticks plus requests: the place in a recording.
     pub(crate) steps: u64,
     pub(crate) rate: TickRate,
     pub(crate) inputs: [Input; MAX_PLAYERS],
     pub(crate) last_inputs: [Input; MAX_PLAYERS],
-    pub(crate) cascades: Vec<Cascade>,
+    /// Each with the component that names an owner.
+    pub(crate) cascades: Vec<(TypeId, Cascade)>,
     pub(crate) destroy_hooks: Vec<DestroyHook>,
     pub(crate) inheritance: Inheritance,
     pub(crate) locate: Locate,
@@ -52,6 +58,7 @@ impl Tick {
             events: Events::default(),
             timers: Timers::new(Some(rate)),
             destroyed: Destroyed::default(),
+            census: Census::UNKNOWN,
             number: 0,
             steps: 0,
             rate,
@@ -76,13 +83,19 @@ impl Tick {
                 self.destroyed.bury(&mut self.world, entity);
             }
             let all_at_once = generation > SHALLOW_GENERATIONS;
-            self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands, all_at_once));
+            self.cascades
+                .iter()
+                .for_each(|(_, cascade)| cascade(&self.world, &mut self.commands, all_at_once));
         }
     }
 
     /// Destroys what has an owner that was despawned directly, or was gone from the start.
     pub(crate) fn destroy_orphans(&mut self) {
-        self.cascades.iter().for_each(|cascade| cascade(&self.world, &mut self.commands, false));
+        for (link, cascade) in &self.cascades {
+            if self.census.may_have_type(*link) {
+                cascade(&self.world, &mut self.commands, false);
+            }
+        }
         self.apply_commands();
     }
 

@@ -65,6 +65,12 @@ impl<'a> WorldView<'a> {
         self.0.len()
     }
 
+    /// How many entities have each set of components. For the engine's own crates.
+    #[doc(hidden)]
+    pub fn counts_by_archetype(self) -> impl Iterator<Item = u32> {
+        self.0.archetypes().map(hecs::Archetype::len)
+    }
+
     /// Whether none are.
     pub fn is_empty(self) -> bool {
         self.0.is_empty()

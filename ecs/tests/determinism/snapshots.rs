@@ -186,3 +186,63 @@ fn an_unregistered_component_is_named_and_naming_it_changes_nothing() {
     assert_says(game.snapshot(), &format!("not registered: {name}. Its"));
     assert_eq!(game.register::<Stranger>().checksum().unwrap(), summon(true).checksum().unwrap());
 }
+
+#[test]
+fn a_snapshot_goes_on_alike_on_another_thread() {
+    let build = || {
+        let mut game = Game::new(());
+        game.register::<i32>().insert_resource(0_i32);
+        game.on_fixed(|tick| {
+            *tick.resources.get_mut::<i32>() += tick.events.read::<i32>().sum::<i32>();
+            tick.events.send(tick.rng.int(0..9));
+            tick.commands.spawn((TimeToLive::new(0.1),));
+        });
+        game
+    };
+    let go_on = |game: &mut Game| {
+        (0..20).for_each(|_| game.tick());
+        game.checksum().unwrap()
+    };
+    let mut game = build();
+    go_on(&mut game);
+    let shared = game.snapshot().unwrap().clone();
+    let elsewhere = std::thread::scope(|scope| {
+        let thread = scope.spawn(|| {
+            let mut other = build();
+            other.restore(&shared).unwrap();
+            go_on(&mut other)
+        });
+        thread.join().unwrap()
+    });
+    assert_eq!(elsewhere, go_on(&mut game));
+}
+
+#[test]
+fn a_state_key_leaves_out_the_tick_count_and_nothing_else() {
+    let mut game = Game::new(());
+    let hero = game.spawn((Controller::player(0), Cooldowns::default()));
+    game.tick();
+    let (at_rest, checksum) = (game.state_key().unwrap(), game.checksum().unwrap());
+    game.edit(|tick| tick.world.get::<&mut Cooldowns>(hero).unwrap().set("dash", 0.1));
+    assert_ne!(game.state_key().unwrap(), at_rest);
+    (0..10).for_each(|_| game.tick());
+    assert_eq!(game.state_key().unwrap(), at_rest);
+    assert_ne!(game.checksum().unwrap(), checksum);
+    game.step(&[Input::default().with(Button::Jump, true)]);
+    assert_ne!(game.state_key().unwrap(), at_rest);
+}
+
+#[test]
+fn a_system_finds_its_components_after_a_restore_to_as_many_archetypes_of_other_types() {
+    let mut game = Game::new(());
+    let mut other = Game::new(());
+    game.spawn((Cooldowns::default(),));
+    other.spawn((TimeToLive::new(0.05),));
+    let [plain, mortal] = [&game, &other].map(|game| game.snapshot().unwrap());
+    game.tick();
+    for snapshot in [&mortal, &plain, &mortal] {
+        game.restore(snapshot).unwrap();
+    }
+    (0..10).for_each(|_| game.tick());
+    assert_eq!(game.world().len(), 0);
+}

@@ -214,6 +214,9 @@ impl Plugin for Levels {
         let levels = Rc::new(self);
         game.set_level_fingerprint(levels.project.fingerprint());
         game.register::<CurrentLevel>();
+        game.number_levels_with(|resources| {
+            resources.try_get::<CurrentLevel>().map_or(0, |current| current.index)
+        });
         save::register(game);
         let cover_ticks = levels.transition.map_or(0, |transition| transition.ticks(game.rate()));
         let mut current = CurrentLevel::new(levels.project.clone(), levels.rules.clone(), cover_ticks);

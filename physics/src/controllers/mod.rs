@@ -13,7 +13,7 @@ mod vector;
 pub use abilities::Abilities;
 use hecs::World;
 pub use platformer::Platformer;
-use quadrille_ecs::TickRate;
+use quadrille_ecs::{Census, TickRate};
 use serde::{Deserialize, Serialize};
 pub use suspended::Suspended;
 pub use top_down::TopDown;
@@ -26,6 +26,7 @@ const LEAST_SECONDS_ON_ICE: f32 = 0.05;
 /// Sets the speed of each body that has a [`Platformer`] or a [`TopDown`] by its controller.
 pub(crate) fn drive_controllers(
     world: &mut World,
+    census: &Census,
     map: &TileMap,
     surfaces: &Surfaces,
     rate: TickRate,
@@ -34,7 +35,9 @@ pub(crate) fn drive_controllers(
     batch::drive_all::<Platformer>(world, map, surfaces, rate, set);
     batch::drive_all::<TopDown>(world, map, surfaces, rate, set);
     one_by_one::drive_others(world, map, surfaces, rate);
-    suspended::count_suspensions(world, rate);
+    if census.may_have::<Suspended>() {
+        suspended::count_suspensions(world, rate);
+    }
 }
 
 /// What one entity's controller has to work with in one tick.

@@ -20,7 +20,7 @@ pub use crates::Crate;
 pub use extras::Bounce;
 use hecs::{Archetype, Entity, Or, World};
 pub use point::{PointHooks, Substep};
-use quadrille_ecs::TickRate;
+use quadrille_ecs::{Census, TickRate};
 pub(crate) use room::any_solid_overlaps;
 use serde::{Deserialize, Serialize};
 pub use solids::Solid;
@@ -34,7 +34,7 @@ use self::{
     terrain::Terrain,
 };
 use crate::{
-    Body, InstructionSet, Parent, Surfaces, TileMap,
+    Body, Crowd, InstructionSet, Parent, Projectile, Surfaces, TileMap,
     body::{flag, parent::Children},
     controllers::drive_controllers,
     crowd::Crowds,
@@ -103,27 +103,37 @@ impl Mover {
     /// each [`step`](Self::step), once every [`Controller`](quadrille_ecs::Controller) has been
     /// [advanced](quadrille_ecs::Controller::advance).
     pub fn drive(&mut self, world: &mut World, map: &TileMap, rate: TickRate) {
-        drive_controllers(world, map, Surfaces::NONE, rate, self.instruction_set);
+        drive_controllers(world, &Census::UNKNOWN, map, Surfaces::NONE, rate, self.instruction_set);
     }
 
     /// Moves every [`Body`] for one tick, pushes each [`Crowd`](crate::Crowd) member apart, and returns those that
     /// the move crushed.
     pub fn step(&mut self, world: &mut World, map: &TileMap, rate: TickRate) -> &[Crushed] {
-        self.step_over(world, map, Surfaces::NONE, rate)
+        self.step_over(world, &Census::UNKNOWN, map, Surfaces::NONE, rate)
     }
 
     pub(crate) fn step_over(
         &mut self,
         world: &mut World,
+        census: &Census,
         map: &TileMap,
         surfaces: &Surfaces,
         rate: TickRate,
     ) -> &[Crushed] {
-        self.pushing.push_crates(world, map, surfaces, rate);
-        let any_crushed =
-            with_projectiles_as_ghosts(world, |world| self.move_in_order(world, map, surfaces, rate));
-        self.children.follow(world);
-        self.crowds.push_apart(world, rate, self.instruction_set);
+        if census.may_have::<Crate>() {
+            self.pushing.push_crates(world, map, surfaces, rate);
+        }
+        let mut move_bodies = |world: &mut World| self.move_in_order(world, census, map, surfaces, rate);
+        let any_crushed = match census.may_have::<Projectile>() {
+            true => with_projectiles_as_ghosts(world, move_bodies),
+            false => move_bodies(world),
+        };
+        if census.may_have::<Parent>() {
+            self.children.follow(world);
+        }
+        if census.may_have::<Crowd>() {
+            self.crowds.push_apart(world, rate, self.instruction_set);
+        }
         self.crushed.clear();
         if any_crushed {
             let bodies = world.query_mut::<(Entity, &Body)>().without::<&Parent>().into_iter();
@@ -137,6 +147,7 @@ impl Mover {
     fn move_in_order(
         &mut self,
         world: &mut World,
+        census: &Census,
         map: &TileMap,
         surfaces: &Surfaces,
         rate: TickRate,
@@ -144,6 +155,14 @@ impl Mover {
         let set = self.instruction_set;
         let carries = |archetype: &Archetype| archetype.has::<Solid>() || archetype.has::<Raft>();
         let among_tiles = Step { terrain: Terrain { map, solids: None }, rate };
+        let has_conveyors = surfaces.drifts().next().is_some();
+        if !(census.may_have::<Solid>()
+            || census.may_have::<Raft>()
+            || census.may_have::<Crate>()
+            || has_conveyors)
+        {
+            return move_all(world, |_| true, set, &among_tiles);
+        }
         let mut any_crushed = move_all(world, carries, set, &among_tiles);
         self.rafts.gather(world);
         self.solids.gather(solid_blocks(world));

@@ -20,6 +20,10 @@ pub(crate) fn install(game: &mut Game) {
 fn find_overlaps(tick: &mut Tick) {
     let rate = tick.rate();
     let mut overlaps = tick.resources.get_mut::<Overlaps>();
+    let may_meet = tick.census.may_have::<Collider>() || tick.census.may_have::<Projectile>();
+    if !may_meet && overlaps.is_idle() {
+        return;
+    }
     overlaps.update_with_projectiles(&mut tick.world, &tick.resources.get(), |hit| tick.events.send(hit));
     overlaps.separate(&mut tick.world, rate);
     overlaps.ended().iter().for_each(|event| tick.events.send(*event));

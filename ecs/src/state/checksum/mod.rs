@@ -103,12 +103,20 @@ impl Simulation {
     }
 
     pub(crate) fn checksum_in(&self, encoding: Encoding) -> Result<Checksum, SnapshotError> {
+        self.hash_as_of(self.tick.number, encoding)
+    }
+
+    pub(crate) fn state_key(&self) -> Result<u64, SnapshotError> {
+        Ok(self.hash_as_of(0, Encoding::CURRENT)?.0)
+    }
+
+    fn hash_as_of(&self, tick_number: u64, encoding: Encoding) -> Result<Checksum, SnapshotError> {
         self.check_registered()?;
         let tick = &self.tick;
         let types = || self.registry.entries.iter().filter_map(|entry| Some((entry, entry.hashing()?)));
         let mut hasher = Hasher::new(encoding, BLOCK_BYTES + 1024);
 
-        hasher.add_plain(&(tick.number, &tick.rng, &tick.inputs, &tick.timers));
+        hasher.add_plain(&(tick_number, &tick.rng, &tick.inputs, &tick.timers));
         for entity in tick.world.query::<Entity>().iter() {
             hasher.add_plain(&entity);
         }

@@ -3,6 +3,7 @@
 use std::{
     any::{Any, TypeId},
     marker::PhantomData,
+    sync::Arc,
 };
 
 use hecs::{Archetype, Component};
@@ -11,7 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::envelope::{read_values, write_value};
 use crate::{
     ResourcesView,
-    state::registry::Column,
+    state::registry::{Column, Shared, SharedQueue},
     world::events::{AnyQueue, Queue, Stamp},
 };
 
@@ -127,13 +128,13 @@ pub(crate) trait Codec {
     fn write_resource(&self, value: &dyn Any, bytes: &mut Vec<u8>) -> Result<(), String>;
     fn write_events(&self, queue: &dyn AnyQueue, bytes: &mut Vec<u8>) -> Result<(), String>;
     fn read_column(&self, bytes: &[u8], count: usize, running: ResourcesView<'_>) -> Result<Column, String>;
-    fn read_resource(&self, bytes: &[u8], running: ResourcesView<'_>) -> Result<Box<dyn Any>, String>;
+    fn read_resource(&self, bytes: &[u8], running: ResourcesView<'_>) -> Result<Shared, String>;
     fn read_events(
         &self,
         bytes: &[u8],
         stamps: &[Stamp],
         running: ResourcesView<'_>,
-    ) -> Result<Box<dyn AnyQueue>, String>;
+    ) -> Result<SharedQueue, String>;
 }
 
 impl<F: Format> Codec for F {
@@ -151,11 +152,11 @@ impl<F: Format> Codec for F {
     }
 
     fn read_column(&self, bytes: &[u8], count: usize, running: ResourcesView<'_>) -> Result<Column, String> {
-        Ok(Box::new(self.read(bytes, count, running)?))
+        Ok(Arc::new(self.read(bytes, count, running)?))
     }
 
-    fn read_resource(&self, bytes: &[u8], running: ResourcesView<'_>) -> Result<Box<dyn Any>, String> {
-        Ok(Box::new(self.read(bytes, 1, running)?.remove(0)))
+    fn read_resource(&self, bytes: &[u8], running: ResourcesView<'_>) -> Result<Shared, String> {
+        Ok(Arc::new(self.read(bytes, 1, running)?.remove(0)))
     }
 
     fn read_events(
@@ -163,9 +164,9 @@ impl<F: Format> Codec for F {
         bytes: &[u8],
         stamps: &[Stamp],
         running: ResourcesView<'_>,
-    ) -> Result<Box<dyn AnyQueue>, String> {
+    ) -> Result<SharedQueue, String> {
         let events = self.read(bytes, stamps.len(), running)?;
-        Ok(Box::new(Queue::of(events.into_iter().zip(stamps.iter().copied()))))
+        Ok(Arc::new(Queue::of(events.into_iter().zip(stamps.iter().copied()))))
     }
 }
 

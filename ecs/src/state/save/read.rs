@@ -18,10 +18,9 @@ use crate::{
     state::{
         lineage::Lineage,
         origins::Origin,
-        registry::{Column, Role},
+        registry::{Column, Role, SharedQueue},
         snapshot::{SavedArchetype, SavedResource},
     },
-    world::events::AnyQueue,
 };
 
 /// Thousands of years at any rate, and far from overflowing an event's stamp.
@@ -96,7 +95,7 @@ impl Simulation {
             steps: self.tick.steps,
             rng: contents.rng.clone(),
             inputs: contents.inputs,
-            archetypes,
+            archetypes: archetypes.into(),
             freelist,
             resources: self.read_resources(&contents)?,
             events: self.read_events(&contents)?,
@@ -122,7 +121,7 @@ impl Simulation {
         let read_column = |values: &Values| -> Result<(TypeId, Column), SaveError> {
             let mut handles = self.registry.entries.iter().filter(|entry| matches!(entry.role, Role::Handle));
             if let Some(handle) = handles.find(|entry| handle_name(entry) == values.name) {
-                return Ok((handle.id, Box::new(())));
+                return Ok((handle.id, std::sync::Arc::new(())));
             }
             let savable = self.savable(values)?;
             let column = savable.codec.read_column(&values.bytes, entities.len(), self.running());
@@ -154,7 +153,7 @@ impl Simulation {
         Ok(resources)
     }
 
-    fn read_events(&self, contents: &Contents) -> Result<Vec<Box<dyn AnyQueue>>, SaveError> {
+    fn read_events(&self, contents: &Contents) -> Result<Vec<SharedQueue>, SaveError> {
         let turns = turns_now(&contents.systems, &self.system_names());
         let last_tick = contents.tick.saturating_sub(1) * STAMPS_PER_TICK;
         let stamp = |turn: &u64| {

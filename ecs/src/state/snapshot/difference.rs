@@ -51,7 +51,7 @@ impl Snapshot {
     }
 
     fn resource(&self, entry: &Entry) -> Option<&dyn Any> {
-        self.resources.iter().find(|saved| saved.id == entry.id).map(|saved| &*saved.value)
+        self.resources.iter().find(|saved| saved.id == entry.id).map(|saved| &*saved.value as &dyn Any)
     }
 
     fn event(&self, entry: &Entry, index: usize) -> Option<&dyn Any> {

@@ -1,9 +1,10 @@
 //! Copying the whole simulation, putting it back, and comparing two copies.
 
 mod difference;
+mod entities;
 mod restore;
 
-use std::any::{Any, TypeId};
+use std::{any::TypeId, sync::Arc};
 
 use hecs::Entity;
 
@@ -12,15 +13,16 @@ pub(crate) use self::restore::Jump;
 use super::{
     lineage::{Branch, Moment},
     origins::Origin,
-    registry::Column,
+    registry::{Column, Shared, SharedQueue},
 };
 use crate::{
     Input, MAX_PLAYERS, Rng, SnapshotError, TickRate, Timers,
     simulation::{Identity, Simulation},
-    world::events::AnyQueue,
 };
 
 /// A copy of a game's whole simulation, held in memory.
+///
+/// Clones share their data. Any game that was built alike can [restore](crate::Game::restore) it, on any thread.
 ///
 /// ```
 /// # use quadrille_ecs::*;
@@ -38,6 +40,7 @@ use crate::{
 /// assert_eq!(game.checksum()?, first_time);
 /// # Ok::<(), SnapshotError>(())
 /// ```
+#[derive(Clone)]
 pub struct Snapshot {
     pub(super) identity: Identity,
     pub(super) rate: TickRate,
@@ -50,10 +53,10 @@ pub struct Snapshot {
     pub(super) inputs: [Input; MAX_PLAYERS],
     pub(super) timers: Timers,
     /// In hecs's order, empty ones included: that order is the order of every later query.
-    pub(super) archetypes: Vec<SavedArchetype>,
+    pub(super) archetypes: Arc<[SavedArchetype]>,
     pub(super) freelist: Vec<Entity>,
     pub(super) resources: Vec<SavedResource>,
-    pub(super) events: Vec<Box<dyn AnyQueue>>,
+    pub(super) events: Vec<SharedQueue>,
     pub(super) bytes: usize,
 }
 
@@ -63,10 +66,11 @@ pub(super) struct SavedArchetype {
     pub(super) columns: Vec<(TypeId, Column)>,
 }
 
+#[derive(Clone)]
 pub(super) struct SavedResource {
     pub(super) id: TypeId,
     pub(super) type_name: &'static str,
-    pub(super) value: Box<dyn Any>,
+    pub(super) value: Shared,
 }
 
 impl Snapshot {
@@ -115,10 +119,10 @@ impl Simulation {
             rng: tick.rng.clone(),
             inputs: tick.inputs,
             timers: tick.timers.clone(),
-            archetypes,
+            archetypes: archetypes.into(),
             freelist,
             resources,
-            events: tick.events.queues.borrow().iter().map(|queue| queue.cloned()).collect(),
+            events: self.copy_events(),
             bytes,
         })
     }
@@ -146,9 +150,17 @@ impl Simulation {
         saved
     }
 
+    fn copy_events(&self) -> Vec<SharedQueue> {
+        let queues = self.tick.events.queues.borrow();
+        let copies = queues
+            .iter()
+            .filter_map(|queue| self.registry.get(queue.event_type().0)?.kind.share_queue(&**queue));
+        copies.collect()
+    }
+
     pub(super) fn copy_resources(&self, bytes: &mut usize) -> Vec<SavedResource> {
         let copies = self.tick.resources.entries.iter().filter_map(|resource| {
-            let (value, size) = self.registry.get(resource.id)?.kind.copy(&**resource.value.borrow())?;
+            let (value, size) = self.registry.get(resource.id)?.kind.share(&**resource.value.borrow())?;
             *bytes += size + size_of::<SavedResource>();
             Some(SavedResource { id: resource.id, type_name: resource.type_name, value })
         });

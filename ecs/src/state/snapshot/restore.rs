@@ -1,15 +1,11 @@
 //! Putting a snapshot back.
 
-use std::{any::TypeId, cell::RefCell};
+use std::cell::RefCell;
 
-use hecs::{ColumnBatchType, Entity, World};
-use rustc_hash::FxHashSet;
-
-use super::Snapshot;
+use super::{Snapshot, entities::Keeping};
 use crate::{
     SnapshotError,
     simulation::{ROLLBACK_TICKS, Simulation},
-    state::registry::{Entry, Role, Survivors},
     world::resources::Resource,
 };
 
@@ -22,30 +18,6 @@ pub(crate) enum Jump {
     Restore,
     /// To run the same ticks again, unseen.
     Rollback,
-}
-
-/// Which components outside the state an entity keeps, if it lives through a jump.
-#[derive(Default)]
-struct Keeping {
-    handles: bool,
-    cosmetics: bool,
-    /// It keeps all looks but these; with `None`, none.
-    looks_except: Option<FxHashSet<(TypeId, Entity)>>,
-}
-
-impl Keeping {
-    fn covers(&self, role: Role) -> bool {
-        match role {
-            Role::State(_) => false,
-            Role::Cosmetic => self.cosmetics,
-            Role::Look => self.looks_except.is_some(),
-            Role::Handle => self.handles,
-        }
-    }
-
-    fn excepts(&self, component: TypeId, entity: Entity) -> bool {
-        self.looks_except.as_ref().is_some_and(|changed| changed.contains(&(component, entity)))
-    }
 }
 
 impl Simulation {
@@ -74,21 +46,18 @@ impl Simulation {
     /// Puts back a snapshot that is its own, or has been [admitted](Self::admit).
     pub(crate) fn load(&mut self, snapshot: &Snapshot, jump: Jump) {
         let keeping = self.prepare_jump(snapshot, jump);
-        self.tick.world = self.rebuild_world(snapshot, &keeping);
-        self.origins.of_archetypes = snapshot.archetypes.iter().map(|archetype| archetype.origin).collect();
-        let resources = snapshot.resources.iter().filter_map(|saved| {
-            let (value, _) = self.entry(saved.id).kind.copy(&*saved.value)?;
-            Some(Resource { id: saved.id, type_name: saved.type_name, value: RefCell::new(value) })
-        });
-        self.tick.resources.entries = resources.collect();
+        self.load_entities(snapshot, &keeping);
+        self.origins.of_archetypes.clear();
+        self.origins.of_archetypes.extend(snapshot.archetypes.iter().map(|archetype| archetype.origin));
+        self.load_resources(snapshot);
+        self.load_events(snapshot);
 
         let tick = &mut self.tick;
         tick.number = snapshot.tick;
         tick.steps = snapshot.steps;
         tick.inputs = snapshot.inputs;
         tick.rng = snapshot.rng.clone();
-        tick.timers = snapshot.timers.clone();
-        *tick.events.queues.get_mut() = snapshot.events.iter().map(|queue| queue.cloned()).collect();
+        tick.timers.overwrite(&snapshot.timers);
         tick.destroyed.forget_revived(&tick.world);
     }
 
@@ -118,50 +87,39 @@ impl Simulation {
         }
     }
 
-    fn entry(&self, id: TypeId) -> &Entry {
-        self.registry.get(id).expect("an admitted snapshot holds only registered types")
+    /// Overwrites the first ones for as long as their types agree, which keeps their memory, and copies the rest.
+    fn load_resources(&mut self, snapshot: &Snapshot) {
+        let live = &mut self.tick.resources.entries;
+        let agreeing =
+            live.iter().zip(&snapshot.resources).take_while(|(live, saved)| live.id == saved.id).count();
+        live.truncate(agreeing);
+        for (place, saved) in snapshot.resources.iter().enumerate() {
+            let kind = &self.registry.admitted(saved.id).kind;
+            match live.get_mut(place) {
+                Some(resource) => kind.overwrite(&mut **resource.value.get_mut(), &*saved.value),
+                None => {
+                    let value = kind.copy(&*saved.value).expect("a saved resource can be copied");
+                    live.push(Resource {
+                        id: saved.id,
+                        type_name: saved.type_name,
+                        value: RefCell::new(value),
+                    });
+                }
+            }
+        }
     }
 
-    /// A fresh world, as a cleared one would keep archetypes from a future that never happened, and query in
-    /// another order than a peer's.
-    fn rebuild_world(&self, snapshot: &Snapshot, keeping: &Keeping) -> World {
-        let mut world = World::new();
-        // Spawning at an id searches the free list, so take every id off it first.
-        let live: usize = snapshot.archetypes.iter().map(|archetype| archetype.entities.len()).sum();
-        let placeholders: Vec<_> = world.reserve_entities((live + snapshot.freelist.len()) as u32).collect();
-        world.flush();
-
-        let (bare, others) =
-            snapshot.archetypes.split_first().expect("a world starts with the empty archetype");
-        for saved in others {
-            let mut types = ColumnBatchType::new();
-            for (id, _) in &saved.columns {
-                self.entry(*id).kind.declare(&mut types);
+    /// As for resources.
+    fn load_events(&mut self, snapshot: &Snapshot) {
+        let live = self.tick.events.queues.get_mut();
+        let pairs = live.iter().zip(&snapshot.events);
+        let agreeing = pairs.take_while(|(live, saved)| live.event_type().0 == saved.event_type().0).count();
+        live.truncate(agreeing);
+        for (place, saved) in snapshot.events.iter().enumerate() {
+            match live.get_mut(place) {
+                Some(queue) => queue.overwrite(&**saved),
+                None => live.push(saved.cloned()),
             }
-            let batch = types.into_batch(saved.entities.len() as u32);
-            for (id, column) in &saved.columns {
-                let entry = self.entry(*id);
-                let keeps = |entity| !keeping.excepts(*id, entity);
-                let survivors =
-                    Survivors { world: &self.tick.world, destroyed: &self.tick.destroyed, keeps: &keeps };
-                entry.kind.fill(
-                    &batch,
-                    column,
-                    &saved.entities,
-                    keeping.covers(entry.role).then_some(survivors),
-                );
-            }
-            world.spawn_column_batch_at(&saved.entities, batch.build().expect("every column was filled"));
         }
-
-        // Entities with no components share their archetype with the placeholders, so they come last.
-        for free in &snapshot.freelist {
-            world.despawn(placeholders[free.id() as usize]).expect("no entity has a free id");
-        }
-        world.set_freelist(&[]);
-        let no_components = ColumnBatchType::new().into_batch(bare.entities.len() as u32).build();
-        world.spawn_column_batch_at(&bare.entities, no_components.expect("there is no column to fill"));
-        world.set_freelist(&snapshot.freelist);
-        world
     }
 }

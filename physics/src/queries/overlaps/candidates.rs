@@ -37,12 +37,14 @@ pub(super) struct Member {
     pub(super) group: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Found {
     pub(super) pairs: Vec<Pair>,
     /// By entity id. Only those that are in a pair are up to date.
     pub(super) members: Vec<Member>,
 }
+
+crate::buckets::clone_by_field!(Found { pairs, members });
 
 /// Two lists of places in the index, to be tested side by side.
 pub(super) struct Candidates {

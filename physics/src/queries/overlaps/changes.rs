@@ -26,7 +26,7 @@ pub struct OverlapEnded {
     pub other: Entity,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Changes {
     /// Each collider with events beside each that it meets, by id.
     pub(super) current: Vec<[Entity; 2]>,
@@ -34,6 +34,8 @@ pub(super) struct Changes {
     pub(super) ended: Vec<OverlapEnded>,
     previous: Scratch<Vec<[Entity; 2]>>,
 }
+
+crate::buckets::clone_by_field!(Changes { current, started, ended, previous });
 
 impl Changes {
     pub(super) fn update(&mut self, index: &Index, pairs: &Pairs) {

@@ -48,7 +48,7 @@ pub(crate) struct Group {
     unit_turn: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Index {
     pub(super) groups: Vec<Group>,
     /// By group, then by bucket.
@@ -56,6 +56,8 @@ pub(crate) struct Index {
     starts: Vec<u32>,
     staging: Scratch<Staging>,
 }
+
+crate::buckets::clone_by_field!(Index { groups, entries, starts, staging });
 
 #[derive(Default)]
 struct Staging {

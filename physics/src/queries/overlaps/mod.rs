@@ -50,7 +50,7 @@ use crate::buckets::Scratch;
 /// game.tick();
 /// assert!(!game.world().contains(near) && game.world().contains(far));
 /// ```
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Overlaps {
     // Bodies may change after an update, so a restore could not rebuild these from the world: they are state.
     pub(crate) index: Index,
@@ -59,6 +59,8 @@ pub struct Overlaps {
     /// By entity id.
     pushed: Scratch<Vec<Pushed>>,
 }
+
+crate::buckets::clone_by_field!(Overlaps { index, pairs, changes, pushed });
 
 impl Overlaps {
     /// Looks at a world's colliders afresh. A game does this itself; call it in a loop of your own.
@@ -132,6 +134,11 @@ impl Overlaps {
     /// What the last update found to have ended. A game sends these as events.
     pub fn ended(&self) -> &[OverlapEnded] {
         &self.changes.ended
+    }
+
+    /// Whether an update that finds no collider would change nothing.
+    pub(super) fn is_idle(&self) -> bool {
+        self.index.entries.is_empty() && self.ended().is_empty()
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

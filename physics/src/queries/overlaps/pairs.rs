@@ -18,7 +18,7 @@ const IDS_PER_PAIR: usize = 8;
 /// Before a run this long is tested box by box, the box round all of it is.
 const LONG_RUN: usize = 64;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Pairs {
     /// Its pairs are in the order of ids, so that nothing a game sees depends on how the index is laid out.
     found: Found,
@@ -26,6 +26,8 @@ pub(super) struct Pairs {
     half_sorted: Scratch<Vec<Pair>>,
     starts: Scratch<Vec<u32>>,
 }
+
+crate::buckets::clone_by_field!(Pairs { found, candidates, half_sorted, starts });
 
 impl Pairs {
     #[inline]
