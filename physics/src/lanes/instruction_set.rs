@@ -26,19 +26,21 @@ pub(crate) trait Kernel {
 }
 
 impl InstructionSet {
-    /// Those that this processor can run, slowest first.
+    /// Those that this processor can run, slowest first. A build with `opt-level = 0` has only the first two, and uses the
+    /// first: there the vector code is slower, and takes more stack than a thread has.
     pub fn available() -> impl Iterator<Item = Self> {
         let all = [Self::Scalar, Self::Portable, Self::Simd128, Self::Avx2, Self::Avx512];
         all.into_iter().filter(|set| set.is_available())
     }
 
     pub(crate) fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        if cfg!(unoptimized) { Self::Scalar } else { Self::available().last().unwrap_or(Self::Portable) }
     }
 
     fn is_available(self) -> bool {
         match self {
             Self::Scalar | Self::Portable => true,
+            _ if cfg!(unoptimized) => false,
             Self::Simd128 => {
                 cfg!(any(target_feature = "simd128", target_feature = "neon", target_feature = "sse2"))
             }
@@ -54,6 +56,9 @@ impl InstructionSet {
     /// Runs a kernel with these instructions, or with portable ones if the processor lacks them.
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        if cfg!(unoptimized) {
+            return run_apart(kernel, Portable);
+        }
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 if let Some(simd) = pulp::x86::V4::try_new() => simd.vectorize(Call(kernel, simd)),
