@@ -27,6 +27,11 @@ impl Area {
         Self::new(left, self.corner.y, right - left - GAP, self.size.y)
     }
 
+    /// Lays a menu's rows side by side here.
+    pub(crate) fn toolbar(self, menu: &mut Menu) {
+        menu.toolbar(self.corner, self.size);
+    }
+
     pub(crate) fn fill(self, canvas: &mut Canvas<'_>, color: impl Into<Rgba>) {
         canvas.rectangle(self.corner, self.size, color);
     }

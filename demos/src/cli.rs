@@ -1,4 +1,5 @@
-//! The command line. A new demo is a module, a variant of [`Demo`] and an arm of [`launch`].
+//! The command line. A new demo is a module, a variant of [`Demo`] and an arm of [`launch`]; and for the web,
+//! an arm in [`address`].
 
 use std::{ffi::OsString, ops::RangeInclusive, path::PathBuf, process::ExitCode};
 
@@ -6,13 +7,15 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand,
 use quadrille::{Replay, Storage};
 
 use crate::{
-    Failure, Pilot, arena, golden, horde, lab, level_file, platformer,
+    Failure, ON_THE_WEB, Pilot, address, arena, golden, horde, lab, level_file, platformer,
     run::{host, play, replays},
     smoothing, swarm, versus, view,
 };
 
 /// Slower than this, a run with no window would seem to hang.
 const MIN_HEADLESS_SPEED: f64 = 0.01;
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.0..=16.0;
+pub(crate) const FRAME_RATES: RangeInclusive<f64> = 1.0..=10_000.0;
 
 /// Games and labs that show what Quadrille does. On exit, a game prints its state as one line of JSON.
 #[derive(Parser)]
@@ -38,7 +41,7 @@ impl Cli {
 }
 
 #[derive(Subcommand)]
-enum Demo {
+pub(crate) enum Demo {
     /// Run, jump, collect the coins and reach the door (the default)
     Platformer(platformer::Args),
     /// Hold out against waves of enemies, aiming with the mouse
@@ -79,6 +82,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Lab => play("lab", options, lab::game),
         Demo::Smoothing => play("smoothing", options, smoothing::game),
         Demo::Versus(args) => play("versus", options, move |options| versus::game(&args, options)),
+        Demo::Inspect(_) | Demo::View(_) if ON_THE_WEB => Err("a page has no files".into()),
         Demo::Inspect(args) => level_file::inspect(&args, &options),
         Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
         Demo::Checksums => host::print(golden::checksums()?.trim_end()),
@@ -92,7 +96,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "S", default_value_t = 0)]
     pub seed: u64,
     /// Run game time this many times as fast, from 0 to 16 [default: 1]
-    #[arg(long, global = true, value_name = "X", allow_negative_numbers = true, value_parser = within(0.0..=16.0))]
+    #[arg(long, global = true, value_name = "X", allow_negative_numbers = true, value_parser = within(SPEEDS))]
     pub speed: Option<f64>,
     /// Stop after exactly this many ticks [default with --headless: 600]
     #[arg(long, global = true, value_name = "N")]
@@ -104,7 +108,7 @@ pub struct Options {
     #[arg(long, global = true)]
     pub headless: bool,
     /// With --headless, make each frame last 1/F s, from 1 to 10000 [default: 60]
-    #[arg(long, global = true, value_name = "F", allow_negative_numbers = true, value_parser = within(1.0..=10_000.0))]
+    #[arg(long, global = true, value_name = "F", allow_negative_numbers = true, value_parser = within(FRAME_RATES))]
     pub fps: Option<f64>,
     /// Who has the hero first [default: player, or ai with --headless]
     #[arg(long, global = true, value_name = "WHO")]
@@ -180,6 +184,9 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 /// Runs the demo that the command line names, or on the web the page's address. The exit code is 2 for a wrong command
 /// line, and 1 for any other failure.
 pub fn main() -> ExitCode {
+    if ON_THE_WEB {
+        return exit_code(start_from_address());
+    }
     let parsed = parse(host::arguments()).and_then(|typed| {
         let cli = Cli::from_arg_matches(&typed)?;
         match cli.conflict() {
@@ -190,17 +197,27 @@ pub fn main() -> ExitCode {
     let (cli, typed) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
-            if cfg!(target_arch = "wasm32") {
-                host::complain(&error.to_string());
-            }
             let _ = error.print();
             return ExitCode::from(error.exit_code() as u8);
         }
     };
-    match start(cli, &typed) {
+    exit_code(start(cli, &typed))
+}
+
+fn start_from_address() -> Result<(), Failure> {
+    let words = host::arguments();
+    let words: Vec<_> = words.iter().filter_map(|word| word.to_str()).collect();
+    let (name, pairs) = words.split_first().ok_or("the address names no demo")?;
+    let (demo, mut options) = address::read(name, pairs)?;
+    options.storage = open_storage(&options);
+    launch(demo, options)
+}
+
+fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            host::complain(&format!("error: {error}"));
+            host::complain(&error);
             ExitCode::FAILURE
         }
     }

@@ -2,6 +2,8 @@
 
 use quadrille::{Phase, prelude::*};
 
+use crate::phone::Screen;
+
 /// Over every sprite, and under the debug overlay.
 pub(crate) const LAYER: i16 = 1000;
 pub(crate) const TEXT: u32 = 0xf1_f5_f9;
@@ -19,7 +21,7 @@ pub(crate) fn panel(canvas: &mut Canvas<'_>, text: &str, at: Vec2, pivot: Vec2) 
 
 /// Announces something in the upper part of the view.
 pub(crate) fn banner(canvas: &mut Canvas<'_>, title: &str, line: &str) {
-    let top = (canvas.size() * vec2(0.5, 0.17)).floor();
+    let top = (canvas.size() * vec2(0.5, 0.2)).floor();
     let width = (TextStyle::new(TEXT).measure(line).x + 16.0).max(160.0);
     canvas.rectangle((top - Vec2::X * width / 2.0).floor(), vec2(width, 39.0), PANEL);
     canvas.text(title, top + Vec2::Y * 6.0, TextStyle::new(ACCENT).scaled(2).centered());
@@ -39,10 +41,14 @@ impl TickTiming {
     }
 }
 
-/// Lists keys and what they do along the bottom, on as many lines as they need.
+/// Lists keys and what they do along the bottom, on as many lines as they need. They make way for the debug
+/// overlay, and a player who uses touch has no need of them.
 pub(crate) fn keys(canvas: &mut Canvas<'_>, keys: &[(&str, &str)]) {
     const GAP: f32 = 12.0;
     const LINE: f32 = 11.0;
+    if is_debugging(canvas) || canvas.game.cosmetics().get::<Devices>().uses_touch() {
+        return;
+    }
     let (size, width) = (canvas.size(), |text: &str| TextStyle::new(TEXT).measure(text).x);
     let item_width = |(key, what): &(&str, &str)| width(key) + width(" ") + width(what) + GAP;
     let mut lines: Vec<&[(&str, &str)]> = Vec::new();
@@ -66,15 +72,29 @@ pub(crate) fn keys(canvas: &mut Canvas<'_>, keys: &[(&str, &str)]) {
     }
 }
 
-/// Adds the [`keys`] to a game, with Escape to quit and the debug overlay's F1, unless that overlay is showing.
-pub(crate) fn list_keys(game: &mut Game, own: &[(&'static str, &'static str)]) {
-    let all = [own, &[("F1", "debug"), ("Esc", "quit")]].concat();
+/// Lists a game's own keys, then F1, then what `escape` says that Esc does.
+pub(crate) fn list_keys(game: &mut Game, own: &[(&'static str, &'static str)], escape: &'static str) {
+    let all = with_common_keys(own, escape);
     game.on_draw(LAYER, Space::Window, move |canvas| {
-        if !is_debugging(canvas) {
+        // Under a menu, Esc is the menu's.
+        let shown = all.len() - usize::from(canvas.game.time().covered);
+        keys(canvas, &all[..shown]);
+    });
+}
+
+/// Has Esc quit, and lists the keys where a lab's own buttons leave room for them.
+pub(crate) fn list_keys_of_a_lab(game: &mut Game, own: &[(&'static str, &'static str)]) {
+    let all = with_common_keys(own, "quit");
+    game.on_draw(LAYER, Space::Window, move |canvas| {
+        if Screen::of(canvas.game.cosmetics()) == Screen::Desktop {
             keys(canvas, &all);
         }
     });
     game.on_pre(quit_on_escape).always();
+}
+
+fn with_common_keys<'a>(own: &[(&'a str, &'a str)], escape: &'a str) -> Vec<(&'a str, &'a str)> {
+    [own, &[("F1", "debug"), ("Esc", escape)]].concat()
 }
 
 /// Whether the debug overlay has taken the window's top left corner and bottom edge.
@@ -82,7 +102,7 @@ pub(crate) fn is_debugging(canvas: &Canvas<'_>) -> bool {
     canvas.game.cosmetics().try_get::<DebugOverlay>().is_some_and(|overlay| overlay.shown)
 }
 
-fn quit_on_escape(frame: &mut Frame<'_>) {
+pub(crate) fn quit_on_escape(frame: &mut Frame<'_>) {
     if frame.cosmetics.get::<Devices>().pressed(Key::Escape) {
         frame.scenes.stop();
     }

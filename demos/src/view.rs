@@ -57,7 +57,8 @@ pub(crate) fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
         ("C", "collision"),
         ("O", "objects"),
     ];
-    hud::list_keys(&mut game, &keys);
+    hud::list_keys(&mut game, &keys, "quit");
+    game.on_pre(hud::quit_on_escape).always();
     level_file::watch(&mut game, file, options);
     Ok(game)
 }

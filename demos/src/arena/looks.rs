@@ -88,8 +88,8 @@ fn mark_enemies_out_of_view(canvas: &mut Canvas<'_>) {
 fn draw_status(canvas: &mut Canvas<'_>) {
     let (game, size) = (canvas.game, canvas.size());
     let progress = *game.resources().get::<Progress>();
-    let banner = if canvas.clock.is_paused() {
-        Some(("Paused".into(), "Press P to go on".into()))
+    let banner = if game.time().covered {
+        None
     } else if progress.is_over {
         Some(("Overrun".into(), format!("{} points, in wave {}", progress.score, progress.wave)))
     } else {
@@ -115,14 +115,26 @@ fn draw_status(canvas: &mut Canvas<'_>) {
     }
     let left = progress.waiting as usize + game.world().query::<&Enemy>().iter().len();
     let wave = format!("Wave {}: {left} left", progress.wave);
-    canvas.text(&wave, vec2(size.x * 0.45, 6.0).floor(), TextStyle::new(hud::TEXT).centered());
-    let score = format!("{}  Best {}", progress.score, progress.best);
+    let is_narrow = size.x < 340.0;
+    canvas.text(
+        &wave,
+        vec2(size.x * if is_narrow { 0.6 } else { 0.45 }, 6.0).floor(),
+        TextStyle::new(hud::TEXT).centered(),
+    );
+    let score = if is_narrow {
+        progress.score.to_string()
+    } else {
+        format!("{}  Best {}", progress.score, progress.best)
+    };
     canvas.text(&score, vec2(size.x - 5.0, 6.0), TextStyle::new(hud::ACCENT).right_aligned());
 }
 
 fn draw_crosshair(canvas: &mut Canvas<'_>) {
     let cosmetics = canvas.game.cosmetics();
-    let pointer = cosmetics.get::<Devices>().pointer().filter(|_| *cosmetics.get::<Pilot>() == Pilot::Player);
+    let devices = cosmetics.get::<Devices>();
+    let is_lifted = devices.uses_touch() && !devices.held(Click::Left);
+    let aims = *cosmetics.get::<Pilot>() == Pilot::Player && !canvas.game.time().covered && !is_lifted;
+    let pointer = devices.pointer().filter(|_| aims);
     macroquad::input::show_mouse(pointer.is_none());
     if let Some(pointer) = pointer {
         canvas.sprite("crosshair", 0, canvas.camera().viewport().window_to_view(pointer) - ART_GRID / 2.0);
@@ -135,5 +147,5 @@ fn draw_storm(canvas: &mut Canvas<'_>, bullets: u32, timing: &mut hud::TickTimin
     let text = format!(
         "{bullets:>8} bullets\n{millis:>8.2} ms a tick\n{strays_in_walls:>8} hit walls\n{strays_in_enemies:>8} hit enemies"
     );
-    hud::panel(canvas, &text, canvas.size() - vec2(4.0, 30.0), Vec2::ONE);
+    hud::panel(canvas, &text, vec2(0.0, 30.0), Vec2::ZERO);
 }

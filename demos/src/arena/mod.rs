@@ -11,12 +11,21 @@ mod waves;
 use std::path::PathBuf;
 
 pub use ai::play;
-use quadrille::{PadButton, TouchButton, prelude::*};
+use quadrille::{PadButton, Scaling, TouchButton, prelude::*};
 pub use waves::Progress;
 
-use crate::{Failure, Options, Pilot, art, hud, level_file, sounds};
+use crate::{
+    Failure, Options, Pilot, art, hud, level_file,
+    menus::{self, Title},
+    phone, sounds,
+};
 
-const MAX_BULLETS: u32 = 2_000_000;
+pub(crate) const MAX_BULLETS: u32 = 2_000_000;
+const TITLE: Title = Title {
+    name: "ARENA",
+    goal: "Hold out against\nwaves of enemies",
+    touch_hint: Some("Touch the field to fire"),
+};
 
 /// The arena's own flags.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -55,6 +64,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     looks::install(&mut game, args.bullets);
     sounds::install(&mut game, "siege")?;
     install_controls(&mut game, options.pilot());
+    TITLE.install(&mut game, options);
     level_file::watch(&mut game, args.level.as_deref(), options);
     Ok(game)
 }
@@ -65,29 +75,16 @@ fn install_controls(game: &mut Game, pilot: Pilot) {
     bindings.mouse = true;
     pilot.install(game, move || DeviceInput::new(bindings.clone()), || play);
     // A finger anywhere else is the mouse, so it aims and fires.
-    game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
-        TouchButton::stick(0, vec2(110.0, -130.0)),
-        TouchButton::new("Dash", Key::Space, vec2(-80.0, -100.0)),
-    ];
-    game.on_pre(|frame| {
-        let devices = frame.cosmetics.get::<Devices>();
-        if devices.pressed(Key::Tab) {
-            frame.cosmetics.get_mut::<Pilot>().swap();
-        }
-        if devices.pressed(Key::P) || devices.pressed(PadButton::Start) {
-            frame.clock.toggle_pause();
-        }
-    })
-    .named("arena_keys")
-    .always();
+    let buttons = vec![phone::stick(), TouchButton::action("dash", Button::Dash, phone::LOWER)];
+    phone::install(game, phone::VIEW, Scaling::Expand, buttons);
+    menus::add_pause(game, |_, _| {});
     let keys = [
         ("WASD", "move"),
         ("Mouse", "aim"),
         ("Click", "fire"),
         ("Space", "dash"),
         ("Tab", "AI"),
-        ("P", "pause"),
         ("M", "mute"),
     ];
-    hud::list_keys(game, &keys);
+    hud::list_keys(game, &keys, "pause");
 }

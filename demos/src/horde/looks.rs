@@ -38,7 +38,7 @@ pub(super) fn install(game: &mut Game) -> Result<(), Error> {
     game.on_frame(pose_hero);
     game.on_draw(-10, Space::World, draw_map);
     game.on_draw(hud::LAYER, Space::World, draw_numbers);
-    game.on_draw(hud::LAYER, Space::View, draw_status);
+    game.on_draw(hud::LAYER, Space::Window, draw_status);
     let mut timing = hud::TickTiming::default();
     game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_timings(canvas, &mut timing));
     Ok(())
@@ -143,10 +143,15 @@ fn draw_status(canvas: &mut Canvas<'_>) {
     let clock = format!("{}:{:02}", left / 60, left % 60);
     canvas.text(&clock, vec2(size.x / 2.0, 6.0).floor(), TextStyle::new(hud::TEXT).centered());
     let score = format!("Level {}  {} kills", run.level, run.kills);
-    canvas.text(&score, vec2(size.x - 5.0, 6.0), TextStyle::new(hud::ACCENT).right_aligned());
+    let short = format!("Level {}", run.level);
+    canvas.text(
+        if size.x < 340.0 { &short } else { &score },
+        vec2(size.x - 5.0, 6.0),
+        TextStyle::new(hud::ACCENT).right_aligned(),
+    );
 
     match run.won {
-        _ if canvas.clock.is_paused() => hud::banner(canvas, "Paused", "Press P to go on"),
+        _ if game.time().covered => {}
         Some(true) => hud::banner(canvas, "You lasted", &score),
         Some(false) => hud::banner(canvas, "Overrun", &score),
         None if run.ticks < 3 * game.rate().hz() => {
@@ -159,8 +164,8 @@ fn draw_status(canvas: &mut Canvas<'_>) {
 fn draw_timings(canvas: &mut Canvas<'_>, timing: &mut hud::TickTiming) {
     let enemies = canvas.game.world().query::<&Crowd>().iter().len() - 1;
     let millis = timing.seconds(canvas.game) * 1e3;
-    let text = format!("{enemies:>7} enemies\n{millis:>7.2} ms a tick\n{:>7.0} fps", canvas.clock.fps());
+    let text = format!("{enemies:>5} enemies\n{millis:>5.2} ms a tick\n{:>5.0} fps", canvas.clock.fps());
     if !hud::is_debugging(canvas) {
-        hud::panel(canvas, &text, canvas.size() - vec2(4.0, 20.0), Vec2::ONE);
+        hud::panel(canvas, &text, vec2(0.0, 21.0), Vec2::ZERO);
     }
 }

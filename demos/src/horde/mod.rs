@@ -8,19 +8,26 @@ pub mod scene;
 pub mod workload;
 
 pub use ai::play;
-use quadrille::{PadButton, TouchButton, prelude::*};
+use quadrille::{Scaling, TouchButton, prelude::*};
 pub use rules::Run;
 
-use crate::{Failure, Options, Pilot, art, hud};
+use crate::{
+    Failure, Options, art, hud,
+    menus::{self, Title},
+    phone,
+};
 
 const DEFAULT_ENEMIES: u32 = 4000;
+pub(crate) const MAX_ENEMIES: u32 = 1_000_000;
+const TITLE: Title =
+    Title { name: "HORDE", goal: "Last three minutes.\nYour gun fires by itself", touch_hint: None };
 
 /// The horde's own flags.
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
     /// How many enemies there are, up to 1000000
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ENEMIES)]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_ENEMIES)))]
     pub entities: u32,
 }
 
@@ -40,20 +47,19 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     rules::install(&mut game, args.entities);
     looks::install(&mut game)?;
     options.pilot().install(&mut game, DeviceInput::default, || play);
-    game.cosmetics().get_mut::<Devices>().touch_buttons = vec![TouchButton::stick(0, vec2(110.0, -130.0))];
-    game.on_pre(read_keys).always();
-    hud::list_keys(&mut game, &[("WASD", "move"), ("Z X", "zoom"), ("Tab", "AI"), ("P", "pause")]);
+    let zooms = [("in", Key::Z, phone::UPPER), ("out", Key::X, phone::LOWER)];
+    let mut buttons = zooms.map(|(label, key, place)| TouchButton::new(label, key, place)).to_vec();
+    buttons.push(phone::stick());
+    phone::install(&mut game, uvec2(340, 280), Scaling::Expand, buttons);
+    game.on_pre(zoom).always();
+    TITLE.install(&mut game, options);
+    menus::add_pause(&mut game, |_, _| {});
+    hud::list_keys(&mut game, &[("WASD", "move"), ("Z X", "zoom"), ("Tab", "AI")], "pause");
     Ok(game)
 }
 
-fn read_keys(frame: &mut Frame<'_>) {
+fn zoom(frame: &mut Frame<'_>) {
     let devices = frame.cosmetics.get::<Devices>();
-    if devices.pressed(Key::Tab) {
-        frame.cosmetics.get_mut::<Pilot>().swap();
-    }
-    if devices.pressed(Key::P) || devices.pressed(PadButton::Start) {
-        frame.clock.toggle_pause();
-    }
     let mut camera = frame.cosmetics.get_mut::<GameCamera>();
     if devices.pressed(Key::Z) {
         camera.zoom = (camera.zoom * 2.0).min(2.0);

@@ -1,16 +1,17 @@
 //! A bench for watching the loop: positions, velocities, smoothing, phases, and destroy before dispose.
 
 mod draw;
+mod layout;
 mod sim;
 
+use layout::Layout;
 use quadrille::{FrameTime, Resources, Scaling, Smoother, prelude::*};
 use sim::{Experiment, GRID, HZ};
 
-use crate::{Failure, Options, Pilot, art, hud};
-
-const VIEW: UVec2 = uvec2(640, 360);
-/// Where the room's top left corner is in the view.
-const ROOM_CORNER: Vec2 = vec2(8.0, 8.0);
+use crate::{
+    Failure, Options, Pilot, art, hud,
+    phone::{label, shortcut},
+};
 
 /// Which of the on-screen buttons for left, jump and right a mouse or a finger holds.
 struct Steering([bool; 3]);
@@ -25,6 +26,8 @@ pub struct Notes {
     /// A snapshot waits for the next frame, so that it comes after disposal.
     due: bool,
     was_paused: bool,
+    /// Whether a phone shows the magnifier, and not the readings.
+    magnifies: bool,
 }
 
 /// The lab.
@@ -33,62 +36,68 @@ pub struct Notes {
 /// If the embedded art is damaged.
 pub fn game(options: &Options) -> Result<Game, Failure> {
     let (seed, mut game) = (options.seed, sim::game(options.seed)?);
-    game.add(art::atlas()?).insert_cosmetic(Notes { due: true, ..Notes::default() });
+    game.add(art::atlas()?).insert_cosmetic(Notes::default());
     options.pilot().install(&mut game, Hands::default, move || sim::wanderer(seed));
-    set_camera(&mut game.cosmetics().get_mut());
+    game.on_pre(place_camera).in_stage(Stage::Early).always();
     game.on_pre(take_readings).in_stage(Stage::Early).always();
     game.insert_cosmetic(Steering([false; 3]));
     game.on_menu(clock_buttons);
     game.on_menu(experiment_buttons);
     game.on_menu(steering_buttons);
+    game.on_menu(phone_buttons);
     light_phases(&mut game);
     draw::install(&mut game);
-    hud::list_keys(&mut game, &[("Arrows", "walk"), ("Space", "jump"), ("F3", "0.25x")]);
+    hud::list_keys_of_a_lab(&mut game, &[("Arrows", "walk"), ("Space", "jump"), ("F3", "0.25x")]);
     Ok(game)
 }
 
-fn set_camera(camera: &mut GameCamera) {
-    // The default window doubles the view, which gives a cell its 48 pixels on screen too.
-    (camera.view, camera.scaling, camera.grid, camera.zoom) = (VIEW, Scaling::Fit, GRID, 0.5);
+fn place_camera(frame: &mut Frame<'_>) {
+    let layout = Layout::of(frame.cosmetics);
+    let cell = layout.room.size.x / frame.resources.get::<TileMap>().size().x as f32;
+    let mut camera = frame.cosmetics.get_mut::<GameCamera>();
+    camera.view = layout.view;
+    camera.scaling = Scaling::Fit;
+    camera.grid = GRID;
+    camera.zoom = cell / GRID;
     camera.follow = Follow::Nothing;
-    camera.look_at((VIEW.as_vec2() / 2.0 - ROOM_CORNER) / (GRID * camera.zoom));
+    camera.look_at((layout.view.as_vec2() / 2.0 - layout.room.corner) / cell);
 }
 
 fn clock_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(8.0, 290.0), vec2(624.0, 22.0));
-    if menu.key(Key::P).toggle("pause", &mut frame.clock.is_paused()) {
+    Layout::of(frame.cosmetics).clock_buttons.toolbar(menu);
+    if shortcut(menu, frame, Key::P).toggle("pause", &mut frame.clock.is_paused()) {
         frame.clock.toggle_pause();
     }
-    if menu.key(Key::N).button("step a frame") {
+    if shortcut(menu, frame, Key::N).button(label(frame.cosmetics, "step a frame", "frame")) {
         frame.clock.step_frame();
         retake_paused_readings(frame);
     }
-    if menu.key(Key::T).button("step a tick") {
+    if shortcut(menu, frame, Key::T).button(label(frame.cosmetics, "step a tick", "tick")) {
         frame.clock.step_tick();
         retake_paused_readings(frame);
     }
-    if menu.key(Key::R).button("take readings") {
+    if shortcut(menu, frame, Key::R).button(label(frame.cosmetics, "take readings", "read")) {
         frame.cosmetics.get_mut::<Notes>().due = true;
     }
     let mut smooth = frame.cosmetics.get::<Smoother>().mode != Smoothing::None;
-    if menu.key(Key::I).toggle("smoothing", &mut smooth) {
+    if shortcut(menu, frame, Key::I).toggle(label(frame.cosmetics, "smoothing", "smooth"), &mut smooth) {
         frame.cosmetics.get_mut::<Smoother>().mode = if smooth { Smoothing::Linear } else { Smoothing::None };
         retake_paused_readings(frame);
     }
 }
 
 fn experiment_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(8.0, 316.0), vec2(498.0, 22.0));
+    Layout::of(frame.cosmetics).experiment_buttons.toolbar(menu);
     let mut by_ai = *frame.cosmetics.get::<Pilot>() == Pilot::Ai;
-    if menu.key(Key::Tab).toggle("AI plays", &mut by_ai) {
+    if shortcut(menu, frame, Key::Tab).toggle(label(frame.cosmetics, "AI plays", "AI"), &mut by_ai) {
         frame.cosmetics.get_mut::<Pilot>().swap();
     }
     for (key, label, experiment) in [
         (Key::B, "bump", Experiment::Bump),
-        (Key::E, "spawn an entity", Experiment::Spawn),
-        (Key::X, "destroy latest", Experiment::DestroyLatest),
+        (Key::E, label(frame.cosmetics, "spawn an entity", "spawn"), Experiment::Spawn),
+        (Key::X, label(frame.cosmetics, "destroy latest", "destroy"), Experiment::DestroyLatest),
     ] {
-        if menu.key(key).button(label) {
+        if shortcut(menu, frame, key).button(label) {
             frame.request(experiment);
             retake_paused_readings(frame);
         }
@@ -96,8 +105,17 @@ fn experiment_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
 }
 
 fn steering_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(510.0, 316.0), vec2(122.0, 22.0));
+    Layout::of(frame.cosmetics).steering_buttons.toolbar(menu);
     frame.cosmetics.get_mut::<Steering>().0 = ["<", "jump", ">"].map(|label| menu.hold(label));
+}
+
+fn phone_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
+    let Some(area) = Layout::of(frame.cosmetics).phone_buttons else { return };
+    area.toolbar(menu);
+    menu.toggle("gap", &mut frame.cosmetics.get_mut::<Notes>().magnifies);
+    if menu.button("quit") {
+        frame.scenes.stop();
+    }
 }
 
 fn retake_paused_readings(frame: &Frame<'_>) {
@@ -125,7 +143,9 @@ fn take_readings(frame: &mut Frame<'_>) {
     let (mut notes, paused) = (frame.cosmetics.get_mut::<Notes>(), frame.clock.is_paused());
     let just_paused = !std::mem::replace(&mut notes.was_paused, paused) && paused;
     let stepping = paused && frame.clock.is_advancing();
-    if !std::mem::replace(&mut notes.due, stepping) && !just_paused {
+    // Before the first tick, the hero has not touched the ground that it stands on.
+    let are_first = notes.readings.is_empty() && frame.time().tick_count > 0;
+    if !std::mem::replace(&mut notes.due, stepping) && !just_paused && !are_first {
         return;
     }
     let (world, time) = (frame.world.view(), frame.time());

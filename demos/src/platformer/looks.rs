@@ -1,56 +1,50 @@
 //! Everything cosmetic: poses, squash, dust, the camera and the HUD. None of it can change the game.
 
-use quadrille::{Platformer, Scaling, Slope, TouchButton, math, prelude::*};
+use quadrille::{Intent, Platformer, Scaling, Slope, TouchButton, math, prelude::*};
 
 use super::{
     Ending, Progress,
     cast::{Door, Hero},
     rules::{Feat, SHIELD},
 };
-use crate::{Pilot, hud};
+use crate::{
+    Pilot, hud,
+    phone::{self, Screen},
+};
 
 const DUST: u32 = 0xf5_e6_c8;
 const GOLD: u32 = 0xfd_e0_47;
-const KEYS: [(&str, &str); 7] = [
-    ("Arrows", "run, climb"),
-    ("Space", "jump"),
-    ("Down+Space", "drop"),
-    ("Tab", "AI"),
-    ("Esc", "pause"),
-    ("M", "mute"),
-    ("F1", "debug"),
-];
+const KEYS: [(&str, &str); 5] =
+    [("Arrows", "run, climb"), ("Space", "jump"), ("Down+Space", "drop"), ("Tab", "AI"), ("M", "mute")];
 
 pub(super) fn install(game: &mut Game) {
-    set_view(game);
     let mut camera = game.cosmetics().get_mut::<GameCamera>();
+    camera.view = uvec2(340, 200);
+    camera.scaling = Scaling::Expand;
     (camera.dead_zone, camera.lead) = (vec2(2.0, 3.0), vec2(0.0, -1.0));
     drop(camera);
-    game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
-        TouchButton::new("<", Key::Left, vec2(52.0, -130.0)),
-        TouchButton::new(">", Key::Right, vec2(172.0, -130.0)),
-        TouchButton::new("^", Key::Up, vec2(112.0, -190.0)),
-        TouchButton::new("v", Key::Down, vec2(112.0, -70.0)),
-        TouchButton::new("jump", Key::Space, vec2(-72.0, -100.0)),
-        TouchButton::new("menu", Key::Escape, vec2(-48.0, 48.0)),
-    ];
+    let mut buttons = [Intent::Left, Intent::Right, Intent::Up, Intent::Down].map(phone::arrow).to_vec();
+    buttons.push(TouchButton::action("jump", Button::Jump, phone::LOWER));
+    phone::install(game, phone::VIEW, Scaling::Expand, buttons);
     game.on_fixed(kick_up_dust).in_stage(Stage::Late);
     game.on_frame(pose);
     game.on_frame(plant_feet);
     game.on_frame(celebrate_and_suffer);
     game.on_post(keep_cells_one_size).always();
+    game.on_post(keep_the_ground_at_the_bottom).in_stage(Stage::Early).always();
     game.on_draw(hud::LAYER, Space::View, draw_hud);
-    game.on_draw(hud::LAYER, Space::Window, |canvas| {
-        if !hud::is_debugging(canvas) {
-            hud::keys(canvas, &KEYS);
-        }
-    });
+    hud::list_keys(game, &KEYS, "pause");
 }
 
-/// The game and its menus share one size of pixel.
-fn set_view(game: &mut Game) {
-    let mut camera = game.cosmetics().get_mut::<GameCamera>();
-    (camera.view, camera.scaling) = (uvec2(340, 200), Scaling::Expand);
+/// A view that is taller than the level has the level in its middle, with sky under the ground. On an upright screen
+/// that is most levels, so there all the spare height goes above.
+fn keep_the_ground_at_the_bottom(frame: &mut Frame<'_>) {
+    let size = frame.resources.get::<TileMap>().size().as_vec2();
+    let is_small = Screen::of(frame.cosmetics) != Screen::Desktop;
+    let mut camera = frame.cosmetics.get_mut::<GameCamera>();
+    let view = camera.visible().size();
+    let sky = if is_small || view.y > view.x { Vec2::Y * (view.y - size.y).max(0.0) } else { Vec2::ZERO };
+    camera.bounds = Some(Bounds::new(Position::from(-sky), size + sky));
 }
 
 fn keep_cells_one_size(frame: &mut Frame<'_>) {
@@ -166,7 +160,7 @@ fn draw_hud(canvas: &mut Canvas<'_>) {
     canvas.sprite("coin", (now * 10.0 % 6.0) as u16, vec2(56.0, 5.0));
     canvas.text(&tally, vec2(74.0, 9.0), GOLD);
     if *game.cosmetics().get::<Pilot>() == Pilot::Ai {
-        hud::panel(canvas, "The AI plays", vec2(size.x / 2.0, 4.0), vec2(0.5, 0.0));
+        hud::panel(canvas, "The AI plays", vec2(size.x - 3.0, 3.0), Vec2::X);
     }
     if let Some((ending, 1..)) = progress.ending {
         let (headline, y) =

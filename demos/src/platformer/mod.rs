@@ -49,7 +49,7 @@ pub fn game_in(project: impl Into<Project>, options: &Options) -> Result<Game, F
     rules::install(&mut game);
     looks::install(&mut game);
     noises::install(&mut game)?;
-    menus::install(&mut game, !options.headless && options.ticks.is_none());
+    menus::install(&mut game, options);
     options.pilot().install(&mut game, DeviceInput::default, Ai::default);
     Ok(game)
 }

@@ -13,7 +13,7 @@ use macroquad::{
 use quadrille::prelude::*;
 use serde::Serialize;
 
-use crate::{Failure, Options, tell};
+use crate::{Failure, ON_THE_WEB, Options, tell};
 
 const HEADLESS_TICKS: u64 = 600;
 const HEADLESS_FPS: f64 = 60.0;
@@ -89,7 +89,10 @@ async fn windowed(mut game: Game, options: Options) -> Result<(), Failure> {
         next_frame().await;
     }
     finish(app.runner_mut(), &options)?;
-    options.screenshot.map_or(Ok(()), |path| host::save(&path, &app.screenshot()?.to_png()))
+    options
+        .screenshot
+        .filter(|_| !ON_THE_WEB)
+        .map_or(Ok(()), |path| host::save(&path, &app.screenshot()?.to_png()))
 }
 
 fn set_clock(runner: &mut Runner, options: &Options) -> Result<(), Failure> {

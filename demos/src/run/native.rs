@@ -43,8 +43,8 @@ pub(crate) fn print(line: &str) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-pub(crate) fn complain(message: &str) {
-    crate::tell(message);
+pub(crate) fn complain(error: &Failure) {
+    crate::tell(format_args!("error: {error}"));
 }
 
 pub(super) fn nap() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::{ArgMatches, Command, parser::ValueSource};
 use quadrille::{Game, Replay};
 
-use crate::{Failure, Options, tell};
+use crate::{Failure, ON_THE_WEB, Options, tell};
 
 /// The demo's name and its own flags, as they were typed. A replay keeps them, so that it alone can rebuild the game.
 pub(crate) fn demo_words(program: &Command, typed: &ArgMatches) -> Vec<String> {
@@ -47,12 +47,12 @@ pub(crate) fn open(
 }
 
 pub(super) fn start_playing(game: &mut Game, options: &Options) -> Result<(), Failure> {
-    options.replay.clone().map_or(Ok(()), |replay| Ok(game.play(replay)?))
+    options.replay.clone().filter(|_| !ON_THE_WEB).map_or(Ok(()), |replay| Ok(game.play(replay)?))
 }
 
 /// Called last, when nothing else can stop the game from starting, as it replaces the file.
 pub(super) fn start_recording(game: &mut Game, options: &Options) -> Result<(), Failure> {
-    let Some(path) = &options.record else { return Ok(()) };
+    let Some(path) = options.record.as_ref().filter(|_| !ON_THE_WEB) else { return Ok(()) };
     Ok(game.record(path, &serde_json::to_string(&options.demo_words)?)?)
 }
 

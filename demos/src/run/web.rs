@@ -9,7 +9,7 @@ use crate::Failure;
 #[expect(unsafe_code, reason = "the page's functions take and give only numbers")]
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {
-    /// The next byte of the command line that the address stands for, or -1 at its end. A 0 comes between words.
+    /// The next byte of the demo's name and the address's `name=value` pairs, or -1 at the end. A 0 comes between them.
     safe fn demo_read() -> i32;
     /// Adds a byte to the output.
     safe fn demo_write(byte: u32);
@@ -27,9 +27,7 @@ pub(super) fn in_window(
     conf: Conf,
     main: impl Future<Output = Result<(), Failure>> + 'static,
 ) -> Option<Result<(), Failure>> {
-    Window::from_config(conf, async {
-        main.await.unwrap_or_else(|error| complain(&format!("error: {error}")))
-    });
+    Window::from_config(conf, async { main.await.unwrap_or_else(|error| complain(&error)) });
     Some(Ok(()))
 }
 
@@ -42,8 +40,8 @@ pub(crate) fn print(line: &str) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(crate) fn complain(message: &str) {
-    exit(message, true);
+pub(crate) fn complain(error: &Failure) {
+    exit(&error.to_string(), true);
 }
 
 fn exit(output: &str, failed: bool) {

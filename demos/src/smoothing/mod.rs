@@ -1,14 +1,19 @@
 //! One 30 Hz simulation, drawn side by side in each smoothing mode.
 
 mod draw;
+mod layout;
 mod sim;
 
 use std::collections::VecDeque;
 
+use layout::Layout;
 use quadrille::{FrameTime, Scaling, Smoother, WorldView, prelude::*};
 use sim::{Motion, Take};
 
-use crate::{Failure, Options, art, hud};
+use crate::{
+    Failure, Options, art, hud,
+    phone::{label, shortcut},
+};
 
 /// In the order of the panels.
 pub const MODES: [Smoothing; 6] = [
@@ -25,12 +30,13 @@ const SLOW: f64 = 0.1;
 const MAX_ALPHA: f32 = 0.999;
 const SCRUB_STEP: f32 = 0.05;
 
-const MOTIONS: [(Key, &str, Motion); 5] = [
-    (Key::Digit1, "steady motion", Motion::Steady),
-    (Key::Digit2, "stop at a wall", Motion::Wall),
-    (Key::Digit3, "reversal", Motion::Reversal),
-    (Key::Digit4, "jump", Motion::Jump),
-    (Key::Digit5, "teleport", Motion::Teleport),
+/// Each with its key, its label, and its label on a phone.
+const MOTIONS: [(Motion, Key, &str, &str); 5] = [
+    (Motion::Steady, Key::Digit1, "steady motion", "steady"),
+    (Motion::Wall, Key::Digit2, "stop at a wall", "wall"),
+    (Motion::Reversal, Key::Digit3, "reversal", "turn"),
+    (Motion::Jump, Key::Digit4, "jump", "jump"),
+    (Motion::Teleport, Key::Digit5, "teleport", "warp"),
 ];
 
 /// What the panels show. It is one of the game's cosmetics.
@@ -71,19 +77,21 @@ impl Smoothers {
 pub fn game(options: &Options) -> Result<Game, Failure> {
     let (mut game, body) = sim::game(Motion::Steady, options.seed)?;
     game.add(art::atlas()?).insert_cosmetic(Shown::default());
-    let mut camera = game.cosmetics().get_mut::<GameCamera>();
-    (camera.view, camera.scaling) = (uvec2(640, 360), Scaling::Fit);
-    drop(camera);
+    game.cosmetics().get_mut::<GameCamera>().scaling = Scaling::Fit;
+    game.on_pre(fit_view).in_stage(Stage::Early).always();
     game.on_menu(motion_buttons);
     game.on_menu(clock_buttons);
     game.on_menu(alpha_slider);
+    game.on_menu(quit_button);
+    game.on_post(step_from_the_scrub).always();
     game.on_post(scrub).in_stage(Stage::Late).always();
     let smoothers = Smoothers::new();
     game.on_post(move |frame| {
         let (mut shown, time) = (frame.cosmetics.get_mut::<Shown>(), frame.time());
         let drawn = smoothers.positions(frame.world.view(), body, time);
         if !time.paused {
-            shown.scrubbed = false;
+            shown.scrubbed &= frame.clock.is_paused();
+            let drawn = if shown.scrubbed { shown.drawn } else { drawn };
             shown.trail.push_front(drawn);
             shown.trail.truncate(TRAIL_FRAMES);
         }
@@ -96,47 +104,60 @@ pub fn game(options: &Options) -> Result<Game, Failure> {
     // Each pane draws the walls itself.
     game.add(quadrille::PlainTiles::HIDDEN);
     game.on_draw(hud::LAYER, Space::View, move |canvas| draw::everything(canvas, body));
-    hud::list_keys(&mut game, &[("Left, Right or drag the slider", "scrub alpha")]);
+    hud::list_keys_of_a_lab(&mut game, &[("Left, Right or drag the slider", "scrub alpha")]);
     Ok(game)
 }
 
+fn fit_view(frame: &mut Frame<'_>) {
+    let view = Layout::of(frame.cosmetics).view;
+    frame.cosmetics.get_mut::<GameCamera>().view = view;
+}
+
 fn motion_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(8.0, 6.0), vec2(624.0, 20.0));
+    Layout::of(frame.cosmetics).motion_buttons.toolbar(menu);
     let playing = frame.resources.get::<Take>().motion;
-    for (key, label, motion) in MOTIONS {
-        if menu.key(key).toggle(label, &mut (motion == playing)) {
+    for (motion, key, long, short) in MOTIONS {
+        if shortcut(menu, frame, key).toggle(label(frame.cosmetics, long, short), &mut (motion == playing)) {
             start(frame, motion);
         }
     }
 }
 
 fn clock_buttons(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(8.0, 318.0), vec2(624.0, 20.0));
-    if menu.key(Key::P).toggle("pause", &mut frame.clock.is_paused()) {
+    Layout::of(frame.cosmetics).clock_buttons.toolbar(menu);
+    if shortcut(menu, frame, Key::P).toggle("pause", &mut frame.clock.is_paused()) {
         frame.clock.toggle_pause();
     }
-    if menu.key(Key::N).button("step a frame") {
+    if shortcut(menu, frame, Key::N).button(label(frame.cosmetics, "step a frame", "frame")) {
         frame.clock.step_frame();
     }
-    if menu.key(Key::T).button("step a tick") {
+    if shortcut(menu, frame, Key::T).button(label(frame.cosmetics, "step a tick", "tick")) {
         frame.clock.step_tick();
     }
-    if menu.key(Key::R).button("restart") {
+    if shortcut(menu, frame, Key::R).button(label(frame.cosmetics, "restart", "again")) {
         let playing = frame.resources.get::<Take>().motion;
         start(frame, playing);
     }
     let mut slow = frame.clock.scale() == SLOW;
-    if menu.key(Key::S).toggle("slow (0.1x)", &mut slow) {
+    if shortcut(menu, frame, Key::S).toggle(label(frame.cosmetics, "slow (0.1x)", "slow"), &mut slow) {
         frame.clock.set_scale(if slow { SLOW } else { 1.0 });
     }
 }
 
 fn alpha_slider(menu: &mut Menu, frame: &mut Frame<'_>) {
-    menu.toolbar(vec2(426.0, 278.0), vec2(206.0, 34.0));
+    Layout::of(frame.cosmetics).slider.toolbar(menu);
     let mut shown = frame.cosmetics.get_mut::<Shown>();
     let mut alpha = shown.alpha;
     if menu.slider(&format!("alpha (a) = {alpha:.3}"), &mut alpha, 0.0..=MAX_ALPHA) {
         shown.dragged_to = Some(alpha);
+    }
+}
+
+fn quit_button(menu: &mut Menu, frame: &mut Frame<'_>) {
+    let Some(area) = Layout::of(frame.cosmetics).quit_button else { return };
+    area.toolbar(menu);
+    if menu.button("quit") {
+        frame.scenes.stop();
     }
 }
 
@@ -156,6 +177,24 @@ fn scrub(frame: &mut Frame<'_>) {
     frame.clock.pause();
     (shown.alpha, shown.scrubbed) = (alpha.clamp(0.0, MAX_ALPHA), true);
     shown.drawn = drawn_at(*frame.resources.get(), shown.alpha).unwrap_or(shown.drawn);
+}
+
+/// Scrubbing leaves the clock where it was, so a step is counted from the instant that is shown.
+fn step_from_the_scrub(frame: &mut Frame<'_>) {
+    let time = frame.time();
+    let mut shown = frame.cosmetics.get_mut::<Shown>();
+    if time.paused || !shown.scrubbed || !frame.clock.is_paused() {
+        return;
+    }
+    let alpha = shown.alpha + time.dt * sim::RATE.hz() as f32 - time.ticks_this_frame as f32;
+    if alpha >= 1.0 {
+        // That instant is in a tick that the clock has not come to.
+        shown.alpha = alpha - 1.0;
+        frame.clock.step_tick();
+    } else {
+        shown.alpha = alpha.max(0.0);
+        shown.drawn = drawn_at(*frame.resources.get(), shown.alpha).unwrap_or(shown.drawn);
+    }
 }
 
 /// Plays the take again up to the instant, since two of the modes depend on all that came before it.

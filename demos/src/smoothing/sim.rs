@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The room's width and height in cells.
 pub(super) const ROOM: UVec2 = uvec2(12, 4);
+pub(super) const RATE: TickRate = TickRate::HZ_30;
 const WALL_COLUMN: i32 = 9;
 const START: Vec2 = vec2(1.0, 4.0);
 
@@ -48,7 +49,7 @@ impl Motion {
 
 pub(super) fn game(motion: Motion, seed: u64) -> Result<(Game, Entity), Error> {
     let map = TileMap::new(ROOM.x, ROOM.y)?;
-    let mut game = Game::builder().id("smoothing").rate(TickRate::HZ_30).seed(seed).build(map);
+    let mut game = Game::builder().id("smoothing").rate(RATE).seed(seed).build(map);
     let body = game.spawn((Body::at(START).sized(0.75, 0.875).gravity(90.0),));
     game.register_saved::<Take>("take").edit(|tick| start(tick, motion));
     game.on_request("start", start);

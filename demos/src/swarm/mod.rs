@@ -2,13 +2,14 @@
 
 pub mod workload;
 
-use quadrille::{DrawLayers, Rng, Scaling, prelude::*};
+use quadrille::{DrawLayers, Rng, Scaling, TouchButton, prelude::*};
 use serde::{Deserialize, Serialize};
 use workload::{BodySpec, SIDE};
 
-use crate::{Failure, Options, art, hud};
+use crate::{Failure, Options, art, hud, menus};
 
-const MAX_BODIES: u32 = 4_000_000;
+pub(crate) const MAX_BODIES: u32 = 4_000_000;
+pub(crate) const DEFAULT_BODIES: u32 = 10_000;
 const TINTS: [u32; 6] = [0xf8_71_71, 0xfb_bf_24, 0x4a_de_80, 0x38_bd_f8, 0xc0_84_fc, 0xf4_72_b6];
 /// The critter's art, in cells.
 const CRITTER: Vec2 = vec2(8.0 / 16.0, 9.0 / 16.0);
@@ -19,7 +20,7 @@ const PAN_SPEED: f32 = 500.0;
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
     /// How many bodies to start with, up to 4000000
-    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BODIES)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_BODIES)))]
     pub entities: u32,
 }
@@ -48,7 +49,15 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     let mut timing = hud::TickTiming::default();
     game.on_draw(hud::LAYER, Space::Window, move |canvas| draw_readings(canvas, &mut timing));
     let keys = [("+ -", "double, halve"), ("Arrows, drag", "pan"), ("Z X, wheel", "zoom"), ("F4", "freeze")];
-    hud::list_keys(&mut game, &keys);
+    hud::list_keys(&mut game, &keys, "pause");
+    menus::add_pause(&mut game, |_, _| {});
+    game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
+        TouchButton::new("fewer", Key::Minus, vec2(46.0, -46.0)),
+        TouchButton::new("more", Key::Equal, vec2(126.0, -46.0)),
+        TouchButton::new("out", Key::X, vec2(-126.0, -46.0)),
+        TouchButton::new("in", Key::Z, vec2(-46.0, -46.0)),
+        TouchButton::new("menu", Key::Escape, vec2(-46.0, 46.0)),
+    ];
     Ok(game)
 }
 

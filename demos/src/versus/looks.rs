@@ -1,7 +1,7 @@
 //! Everything cosmetic. Poses follow the state, so a rollback puts them right; bursts follow events, so it never
 //! doubles them.
 
-use quadrille::{TouchButton, prelude::*};
+use quadrille::prelude::*;
 
 use super::rules::{Fox, GOAL, Moment, SHIELDED, STUNNED, Score};
 use crate::{hud, run::net};
@@ -12,29 +12,24 @@ const POSES: [[&str; 3]; 2] =
     [["hero idle", "hero run", "hero jump"], ["second hero idle", "second hero run", "second hero jump"]];
 const GOLD: u32 = 0xfd_e0_47;
 
-pub(super) fn install(game: &mut Game, two_players: bool) {
+/// `own` is the fox of the one person who plays at this screen.
+pub(super) fn install(game: &mut Game, own: Option<usize>) {
     game.cosmetics().get_mut::<GameCamera>().follow = Follow::Nothing;
     game.on_frame(pose).always();
     game.on_frame(burst);
     game.on_draw(hud::LAYER, Space::View, draw_score);
     game.on_draw(hud::LAYER, Space::Window, draw_connection);
-    let keys: &[_] = match two_players {
-        true => {
-            &[("WASD", "Orange moves"), ("F", "throws"), ("Arrows", "Blue moves"), ("Right Shift", "throws")]
+    if let Some(own) = own {
+        game.on_draw(hud::LAYER, Space::World, move |canvas| point_out(canvas, own));
+    }
+}
+
+fn point_out(canvas: &mut Canvas<'_>, own: usize) {
+    for (entity, Fox(player)) in &mut canvas.game.world().query::<(Entity, &Fox)>() {
+        if let Some(feet) = canvas.position(entity).filter(|_| *player == own) {
+            let style = TextStyle::new(COLORS[own]).centered().outlined(hud::PANEL);
+            canvas.text("You", feet.to_vec2() - Vec2::Y * 1.7, style);
         }
-        false => {
-            &[("Arrows", "run"), ("Space", "jump"), ("Down+Space", "drop"), ("X", "throw"), ("M", "mute")]
-        }
-    };
-    hud::list_keys(game, keys);
-    if !two_players {
-        game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
-            TouchButton::new("<", Key::Left, vec2(52.0, -130.0)),
-            TouchButton::new(">", Key::Right, vec2(172.0, -130.0)),
-            TouchButton::new("v", Key::Down, vec2(112.0, -70.0)),
-            TouchButton::new("jump", Key::Space, vec2(-72.0, -80.0)),
-            TouchButton::new("throw", Key::X, vec2(-72.0, -170.0)),
-        ];
     }
 }
 
@@ -98,7 +93,7 @@ fn draw_score(canvas: &mut Canvas<'_>) {
         canvas.rectangle(vec2(0.0, 66.0), vec2(2.0 * middle, 34.0), hud::PANEL);
         let style = TextStyle::new(COLORS[player]).scaled(3).centered();
         canvas.text(&format!("{} wins!", NAMES[player]), vec2(middle, 72.0), style);
-    } else if score.rounds == [0; 2] && canvas.game.tick_count() < 240 {
+    } else if score.rounds == [0; 2] && (1..240).contains(&canvas.game.tick_count()) {
         let rules = "First to 10 coins wins\nSnowballs and stomps spill them";
         canvas.text(rules, vec2(middle, 21.0), TextStyle::new(hud::TEXT).centered());
     }

@@ -8,10 +8,15 @@ mod rules;
 use std::net::SocketAddr;
 
 pub use ai::Ai;
-use quadrille::{Intent, prelude::*};
+use quadrille::{Intent, Scaling, TouchButton, prelude::*};
 pub use rules::Score;
 
-use crate::{Failure, Options, Pilot, art, run::net};
+use crate::{
+    Failure, Options, Pilot, art, hud,
+    menus::{self, Title},
+    phone,
+    run::net,
+};
 
 const ARENA: &str = "
     #..................#
@@ -54,10 +59,11 @@ pub struct Args {
 pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     let mut game = Game::builder().id("versus").seed(options.seed).build(art::atlas()?);
     rules::install(&mut game, Level::from_ascii(ARENA)?)?;
-    looks::install(&mut game, args.two_players);
-    noises::install(&mut game)?;
-
     let (own, seed) = (args.net.map_or(0, |number| usize::from(number) - 1), options.seed);
+    looks::install(&mut game, (options.pilot() == Pilot::Player && !args.two_players).then_some(own));
+    noises::install(&mut game)?;
+    install_controls(&mut game, args, options);
+
     (0..2).for_each(|player| game.inputs().set(player, Ai::new(seed, player)));
     if options.pilot() == Pilot::Player {
         match args.two_players {
@@ -74,6 +80,32 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
         net::connect(&mut game, own, listen, peer, args.wait.unwrap_or(30))?;
     }
     Ok(game)
+}
+
+fn install_controls(game: &mut Game, args: &Args, options: &Options) {
+    let (goal, keys): (_, &[_]) = if args.two_players {
+        let keys =
+            &[("WASD", "Orange moves"), ("F", "throws"), ("Arrows", "Blue moves"), ("Right Shift", "throws")];
+        ("First to 10 coins wins", keys)
+    } else {
+        let keys =
+            &[("Arrows", "run"), ("Space", "jump"), ("Down+Space", "drop"), ("X", "throw"), ("M", "mute")];
+        ("You are the orange fox.\nFirst to 10 coins wins", keys)
+    };
+    let mut buttons = [Intent::Left, Intent::Right, Intent::Down].map(phone::arrow).to_vec();
+    buttons.push(TouchButton::action("jump", Button::Jump, phone::LOWER));
+    buttons.push(TouchButton::action("throw", Button::Fire, phone::UPPER));
+    let whole_arena = game.cosmetics().get::<GameCamera>().view;
+    phone::install(game, whole_arena, Scaling::Fit, buttons);
+    // The other player's game would not wait for a menu.
+    if args.net.is_some() {
+        hud::list_keys(game, keys, "quit");
+        game.on_pre(hud::quit_on_escape).always();
+    } else {
+        hud::list_keys(game, keys, "pause");
+        Title { name: "VERSUS", goal, touch_hint: None }.install(game, options);
+        menus::add_pause(game, |_, _| {});
+    }
 }
 
 fn half_keyboard(player: usize) -> Bindings {

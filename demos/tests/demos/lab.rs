@@ -34,6 +34,15 @@ fn an_entity_destroyed_in_pause_is_pending_until_a_frame_is_stepped() {
 }
 
 #[test]
+fn the_first_readings_have_the_hero_on_the_ground() {
+    let readings = readings(&lab(Pilot::Player));
+    assert!(
+        readings.lines().any(|line| line.starts_with("on the ground") && line.ends_with("yes")),
+        "{readings}"
+    );
+}
+
+#[test]
 fn a_test_entity_lives_72_ticks() {
     let mut runner = lab(Pilot::Player);
     [Key::P, Key::E].into_iter().for_each(|key| tap(&mut runner, key));

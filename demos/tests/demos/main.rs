@@ -7,6 +7,7 @@ mod horde;
 mod lab;
 mod level_files;
 mod netplay;
+mod phones;
 mod platformer;
 mod platformer_ai;
 mod released;

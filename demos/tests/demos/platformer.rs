@@ -135,7 +135,8 @@ fn the_title_holds_the_game_until_a_key() {
     let mut runner = Runner::new(built_in(&Options::default()));
     runner.run_for(0.0);
     frames(&mut runner, 10);
-    assert_eq!(runner.game().id(), "title");
+    tap(&mut runner, Key::Escape);
+    assert!(runner.game().id() == "title" && !runner.is_stopped());
     tap(&mut runner, Key::Enter);
     assert_eq!((runner.game().id(), runner.game().tick_count()), ("platformer", 1));
 }
@@ -177,8 +178,8 @@ fn two_thumbs_run_and_jump_by_the_touch_buttons() {
     send(&mut runner, DeviceEvent::Resized(vec2(800.0, 400.0)));
     frames(&mut runner, 5);
     let start = hero(runner.game()).1.position();
-    send(&mut runner, DeviceEvent::Touch(1, Some(vec2(172.0, 270.0))));
-    send(&mut runner, DeviceEvent::Touch(2, Some(vec2(728.0, 300.0))));
+    send(&mut runner, DeviceEvent::Touch(1, Some(vec2(122.0, 284.0))));
+    send(&mut runner, DeviceEvent::Touch(2, Some(vec2(754.0, 340.0))));
     frames(&mut runner, 20);
     let moved = hero(runner.game()).1.position() - start;
     assert!(moved.x > 2.0 && moved.y < -3.0, "{moved}");

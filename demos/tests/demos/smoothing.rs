@@ -1,10 +1,10 @@
-use quadrille::prelude::*;
+use quadrille::{DeviceEvent, prelude::*};
 use quadrille_demos::{
     Options,
     smoothing::{self, Shown},
 };
 
-use crate::support::{frames, tap};
+use crate::support::{frames, send, tap};
 
 /// Paused, that many ticks into a motion.
 fn paused(motion: Key, ticks: u32) -> Runner {
@@ -41,6 +41,34 @@ fn scrubbing_to_an_instant_shows_what_playing_to_it_does() {
     (0..10).for_each(|_| tap(&mut scrubbed, Key::Right));
     tap(&mut played, Key::N);
     assert_near(&drawn_x(&scrubbed), &drawn_x(&played));
+}
+
+#[test]
+fn a_step_goes_on_from_the_instant_that_was_scrubbed_to() {
+    // The linear mode, which in steady motion goes a third of a cell in a tick.
+    let ticks_shown = |runner: &Runner| drawn_x(runner)[1] * 3.0;
+    for nudges in [3, 12, 18] {
+        let mut runner = paused(Key::Digit1, 6);
+        (0..nudges).for_each(|_| tap(&mut runner, Key::Right));
+        for (key, ticks) in [(Key::N, 0.5), (Key::T, 1.0), (Key::N, 0.5), (Key::N, 0.5)] {
+            let before = ticks_shown(&runner);
+            tap(&mut runner, key);
+            frames(&mut runner, 1);
+            let moved = ticks_shown(&runner) - before;
+            assert!((ticks - 1e-3..ticks + 0.5).contains(&moved), "{moved} by {key}, after {nudges} nudges");
+        }
+    }
+}
+
+#[test]
+fn the_slider_follows_a_drag_that_has_left_it() {
+    let mut runner = paused(Key::Digit1, 6);
+    let slider = Menu::shown(&runner).into_iter().find(|row| row.label.starts_with("alpha")).unwrap().center;
+    for (at, alpha) in [(slider, 0.4995), (vec2(639.0, 10.0), 0.999), (vec2(0.0, 100.0), 0.0)] {
+        send(&mut runner, DeviceEvent::Touch(0, Some(at)));
+        frames(&mut runner, 1);
+        assert_near(&[runner.game().cosmetics().get::<Shown>().alpha], &[alpha]);
+    }
 }
 
 #[test]

@@ -24,6 +24,18 @@ fn the_ai_wins_rounds_from_either_side_and_the_next_begins_afresh() {
 }
 
 #[test]
+fn the_title_names_the_fox_that_the_keys_move() {
+    let mut runner = Runner::new(versus::game(&Args::default(), &Options::default()).unwrap());
+    frames(&mut runner, 2);
+    assert!(Menu::shown(&runner)[0].label.starts_with("You are the orange fox"));
+    tap(&mut runner, Key::Enter);
+    send(&mut runner, DeviceEvent::Pressed(Key::Right.into()));
+    frames(&mut runner, 20);
+    let (orange, _) = hero(runner.game());
+    assert_eq!(runner.game().world().get::<&Sprite>(orange).unwrap().clip(), Some("hero run".into()));
+}
+
+#[test]
 fn two_players_share_the_keyboard() {
     let places = |runner: &Runner| -> Vec<_> {
         let mut foxes = runner.game().world().query::<&Body>().with::<&Controller>();
