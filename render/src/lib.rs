@@ -17,6 +17,7 @@ mod window;
 pub use art::animation::{Animation, AnimationEnded, FrameReached};
 pub use art::atlas::{Atlas, Clip, PictureId, Repeat};
 pub use art::effects::Effects;
+pub use art::lighting::{Light, Lighting};
 pub use art::particles::{Burst, Particles};
 pub use art::picture::{Picture, PictureError};
 pub use art::rgba::Rgba;

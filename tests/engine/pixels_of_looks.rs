@@ -8,7 +8,7 @@ use macroquad::{
     texture::{draw_texture, render_target},
     window::next_frame,
 };
-use quadrille::{MaterialError, Shaders, Theme, prelude::*};
+use quadrille::{Light, Lighting, MaterialError, Shaders, Theme, prelude::*};
 
 use crate::{
     pixels::{BACKGROUND, BLUE, GREEN, RED, Shot, VIEW, WHITE, WINDOW, centered, stage},
@@ -25,6 +25,7 @@ pub(crate) async fn check_all() {
     a_menu_s_pass_covers_the_game_under_it().await;
     a_render_target_stands_in_for_the_window().await;
     a_hook_can_push_and_pop_the_camera().await;
+    lighting_darkens_its_layers_but_near_a_light().await;
     a_bad_shader_is_an_error_with_its_log();
 }
 
@@ -161,6 +162,23 @@ async fn a_hook_can_push_and_pop_the_camera() {
     let shot = Shot::of(&mut App::new(game)).await;
     assert_eq!([shot.at(IVec2::ZERO), shot.at(ivec2(7, 7)), shot.at(ivec2(40, 0))], [WHITE, WHITE, RED]);
     assert_eq!([shot.count(WHITE), shot.count(0)], [64, BARS]);
+}
+
+async fn lighting_darkens_its_layers_but_near_a_light() {
+    let mut game = stage();
+    game.add(Lighting::new(0x404040, 1));
+    game.spawn((centered(0.0, 40.0), Sprite::solid(0x808080).on_layer(1)));
+    game.spawn((centered(-8.0, 1.0), Sprite::solid(GREEN).on_layer(2)));
+    game.spawn((Body::at(Position::new(3.0, -2.0)).pivot(0.5, 0.5), Light::new(RED, 3.0)));
+    let shot = Shot::of(&mut App::new(game)).await;
+    let pixel = |x: i32, y: i32| shot.at_cell(x as f32, y as f32);
+    let is_about = |seen: u32, wanted: u32| {
+        seen.to_be_bytes().iter().zip(wanted.to_be_bytes()).all(|(seen, wanted)| seen.abs_diff(wanted) <= 4)
+    };
+    for (x, y, wanted) in [(3, -2, 0xc02020), (3, 2, 0x202020), (-3, -2, 0x202020), (-8, 0, GREEN)] {
+        assert!(is_about(pixel(x, y), wanted), "{:06x} at {x}, {y}", pixel(x, y));
+    }
+    assert_eq!(shot.count(0), BARS);
 }
 
 fn a_bad_shader_is_an_error_with_its_log() {

@@ -3,6 +3,7 @@
 pub(crate) mod animation;
 pub(crate) mod atlas;
 pub(crate) mod effects;
+pub(crate) mod lighting;
 pub(crate) mod particles;
 pub(crate) mod picture;
 pub(crate) mod rgba;

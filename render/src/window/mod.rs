@@ -5,6 +5,7 @@ mod canvas;
 mod gamepads;
 mod gpu;
 mod keyboard;
+mod lighting;
 mod meshes;
 mod mouse;
 #[cfg(target_arch = "wasm32")]
@@ -20,6 +21,7 @@ mod touch_buttons;
 pub(crate) use canvas::has_hook_in_world;
 pub use canvas::{Canvas, GameDrawing, Space};
 use glam::Vec2;
+pub(crate) use lighting::draw_lighting;
 use macroquad::{
     camera::set_default_camera,
     color::Color,

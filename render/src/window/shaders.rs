@@ -102,7 +102,7 @@ impl Shaders {
     }
 }
 
-fn compile(bytes: &[u8], mut params: MaterialParams) -> Result<Material, String> {
+pub(super) fn compile(bytes: &[u8], mut params: MaterialParams) -> Result<Material, String> {
     if bytes.len() > MAX_SOURCE_BYTES {
         return Err(format!("it has {} bytes, over the limit of 1 MiB", bytes.len()));
     }
