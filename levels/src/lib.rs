@@ -18,5 +18,5 @@ pub use import::Importer;
 pub use model::{Field, Fields, LayerReport, Level, Neighbor, Object, ObjectKey, Project, Side, TileRules};
 #[cfg(feature = "hot-reload")]
 pub use play::HotReload;
-pub use play::{Carried, CurrentLevel, LevelEntered, LevelTransition, Levels};
+pub use play::{Carried, CurrentLevel, LevelEntered, LevelTransition, Levels, ObjectMarks};
 pub use quadrille_ecs::{Disk, Embedded, Loader};

@@ -397,6 +397,36 @@ fn objects_stay_collected_and_opened() {
 }
 
 #[test]
+fn a_checkpoint_and_the_marks_carry_over_to_a_game_whose_levels_were_edited() {
+    let build = |rows| {
+        let project = world(&[("A", [0, 0], "P..c ####"), ("B", [4, 0], rows)]);
+        let mut game = Game::new(Levels::new(project).spawn_others(|tick, object| {
+            tick.world.spawn((object.key(),));
+        }));
+        let hero = player(&mut game, 0, at(0.5, 1.0));
+        (game, hero)
+    };
+    let (mut today, _) = build(".c.L ####");
+    let project = today.resources().get::<CurrentLevel>().project().clone();
+    let [coin, lantern] = ["c", "L"].map(|name| project.levels()[1].object(name).unwrap().key());
+    current(&mut today, |current| current.remove(coin));
+    let storage = quadrille::Storage::in_memory();
+    storage.save("game", &(lantern, today.resources().get::<CurrentLevel>().marks())).unwrap();
+
+    let (mut tomorrow, hero) = build("c....L ######");
+    let (checkpoint, marks) = storage.load("game").unwrap().unwrap();
+    tomorrow.edit(|tick| {
+        let mut current = tick.resources.get_mut::<CurrentLevel>();
+        current.set_marks(marks);
+        assert!(!current.go_to_key(ObjectKey::default()) && !current.is_leaving());
+        assert!(current.go_to_key(checkpoint) && current.is_leaving());
+    });
+    tomorrow.tick();
+    assert!(room(&tomorrow) == "B" && body(&tomorrow, hero).position() == Position::new(5.5, 1.0));
+    assert!(tomorrow.world().query::<&ObjectKey>().iter().eq([&lantern]));
+}
+
+#[test]
 fn a_transition_covers_the_change_and_keeps_the_hero_s_speed() {
     let build = || {
         let levels = with_hero(Levels::new(world(&HALL))).walk_into_neighbors();

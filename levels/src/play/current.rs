@@ -23,9 +23,18 @@ pub struct CurrentLevel {
     pub(super) index: usize,
     pub(super) next: Option<(usize, Arrival)>,
     pub(super) visit: Visit,
-    /// With no name, the object is removed. Snapshots share it until it changes.
-    pub(super) marks: Arc<BTreeSet<(ObjectKey, Option<Name>)>>,
+    /// Snapshots share it until it changes.
+    pub(super) marks: Arc<Marks>,
 }
+
+/// With no name, the object is removed.
+type Marks = BTreeSet<(ObjectKey, Option<Name>)>;
+
+/// Which objects are [removed](CurrentLevel::remove) or [marked](CurrentLevel::mark), to keep in a save file.
+///
+/// Unlike a whole saved game, it still loads after the levels have been edited. The default is a new game's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectMarks(Arc<Marks>);
 
 /// What no tick changes, so snapshots share it.
 pub(super) struct Designs {
@@ -112,6 +121,15 @@ impl CurrentLevel {
         place.inspect(|(index, door)| self.next = Some((*index, Arrival::At(*door)))).is_some()
     }
 
+    /// Goes to the object with this key in whichever level has it, as [`go_to_object`](Self::go_to_object) does: to the
+    /// last checkpoint, say. Returns false, and stays, if no level has it.
+    pub fn go_to_key(&mut self, object: ObjectKey) -> bool {
+        let place = self.project().levels().iter().enumerate().find_map(|(index, level)| {
+            Some((index, level.objects().iter().position(|other| other.key() == object)?))
+        });
+        place.inspect(|(index, door)| self.next = Some((*index, Arrival::At(*door)))).is_some()
+    }
+
     /// Goes to the object that a field refers to, as [`go_to_object`](Self::go_to_object) does. Returns false, and
     /// stays, if it is not a [`Field::Reference`] to one.
     pub fn follow(&mut self, reference: &Field) -> bool {
@@ -151,9 +169,20 @@ impl CurrentLevel {
         self.marks.contains(&(object, Some(Name::new(mark))))
     }
 
-    /// Undoes every [`remove`](Self::remove) and [`mark`](Self::mark), for a new game.
-    pub fn forget_objects(&mut self) {
-        self.marks = Arc::default();
+    /// What every [`remove`](Self::remove) and [`mark`](Self::mark) so far has left.
+    pub fn marks(&self) -> ObjectMarks {
+        ObjectMarks(self.marks.clone())
+    }
+
+    /// Replaces the [`marks`](Self::marks): with a save's, or with the default for a new game. Objects that are
+    /// spawned already stay until the level starts again.
+    pub fn set_marks(&mut self, marks: ObjectMarks) {
+        self.marks = marks.0;
+    }
+
+    /// Whether a change of level or a restart has been asked for, and is yet to be made.
+    pub fn is_leaving(&self) -> bool {
+        self.next.is_some()
     }
 
     /// How much of the view the [transition](crate::Levels::transition) covers, from 0 to 1.

@@ -21,7 +21,7 @@ use quadrille_physics::TileMap;
 pub use self::reload::HotReload;
 pub use self::{
     carried::Carried,
-    current::{CurrentLevel, LevelEntered},
+    current::{CurrentLevel, LevelEntered, ObjectMarks},
     transition::LevelTransition,
 };
 use self::{change::can_be_alike, crossing::Look, current::Arrival};
