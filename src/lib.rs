@@ -11,6 +11,8 @@ mod app;
 mod error;
 #[cfg(all(doctest, feature = "macroquad"))]
 mod manual;
+#[cfg(feature = "sound")]
+mod menu_sounds;
 mod options;
 pub mod prelude;
 mod storage;
@@ -113,8 +115,8 @@ pub mod ai {
 pub mod drawing {
     pub use quadrille_render::{
         Animation, AnimationEnded, Atlas, Burst, Clip, DrawLayers, DrawList, Effects, Follow, FrameReached,
-        Fullscreen, GameCamera, Jolt, LastFrame, Paint, Particles, Picture, PictureError, PictureId,
-        PlacedTile, PlainTiles, Quad, Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite,
+        Fullscreen, GameCamera, Jolt, LastFrame, Light, Lighting, Paint, Particles, Picture, PictureError,
+        PictureId, PlacedTile, PlainTiles, Quad, Repeat, Rgba, Scaling, Scenery, Smoother, Smoothing, Sprite,
         SpriteTween, TileArt, TileLayer, Viewport, Visuals,
     };
     #[cfg(feature = "macroquad")]
@@ -137,6 +139,8 @@ pub mod menus {
 #[cfg(feature = "sound")]
 pub mod sound {
     pub use quadrille_audio::{Audio, Listener, Mix, Music, PlaySound, SoundError, SoundLoop, Sounds};
+
+    pub use crate::menu_sounds::MenuSounds;
 }
 
 /// Loading LDtk, Tiled, Aseprite and ASCII files, and playing levels.
@@ -147,7 +151,8 @@ pub mod levels {
     pub use quadrille_levels::HotReload;
     pub use quadrille_levels::{
         Carried, CurrentLevel, Disk, Embedded, Field, Fields, Importer, LayerReport, Level, LevelEntered,
-        LevelError, LevelTransition, Levels, Loader, Neighbor, Object, ObjectKey, Project, Side, TileRules,
+        LevelError, LevelTransition, Levels, Loader, Neighbor, Object, ObjectKey, ObjectMarks, Project, Side,
+        TileRules,
     };
 }
 

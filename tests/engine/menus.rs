@@ -356,6 +356,25 @@ fn a_menu_sends_an_event_for_each_thing_that_makes_a_sound() {
     assert_eq!(*events, [MenuEvent::Moved, MenuEvent::Confirmed, MenuEvent::Back]);
 }
 
+#[cfg(feature = "sound")]
+#[test]
+fn menu_sounds_play_once_in_every_scene_however_often_they_are_added() {
+    let mut sounds = Sounds::default();
+    ["tick", "ok"].into_iter().for_each(|name| sounds.add_samples(name, 8000, &[0.1; 8]).unwrap());
+    let menu_sounds = quadrille::MenuSounds::new(PlaySound::new("tick"), PlaySound::new("ok"));
+    let mut player = Player::new(Game::new((sounds, menu_sounds)), Device::Keyboard);
+    let mut scene = form();
+    scene.add(menu_sounds).insert_cosmetic(Vec::<PlaySound>::new());
+    scene.on_post(|frame| {
+        frame.cosmetics.get_mut::<Vec<PlaySound>>().extend(frame.events.read::<PlaySound>())
+    });
+    player.runner.scenes().push(scene);
+    player.wait(2);
+    [Key::Down, Key::Right, Key::Q, Key::Escape].into_iter().for_each(|key| player.tap(key));
+    let played = player.runner.game().cosmetics().get::<Vec<PlaySound>>();
+    assert_eq!(*played, ["tick", "ok", "tick"].map(|name| PlaySound::new(name).menu()));
+}
+
 #[test]
 fn typed_characters_reach_the_frame_phases_once() {
     let mut game = Game::new(Visuals);

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use super::{Click, Control, Key, TouchButton, claim::Claim, touch::Finger};
+use super::{Bindings, Click, Control, Intent, Key, TouchButton, claim::Claim, touch::Finger};
 
 /// Something that a device did. The window sends these; so can a test.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +65,8 @@ pub(crate) struct DeviceState {
     pub(super) fingers: Vec<Finger>,
     pub(crate) touched: bool,
     sticks: Vec<(u8, [Vec2; 2])>,
+    /// Whether the latest press was on a gamepad.
+    on_pad: bool,
     pub(crate) window: Vec2,
 }
 
@@ -136,6 +138,23 @@ impl Devices {
         if self.covered || self.claim.typing { "" } else { &self.state.typed }
     }
 
+    /// The control to name in a prompt such as "Press E to talk": the first that is bound to this on the device that
+    /// the player last pressed, or else on any. `None` if there is none, or the player uses the touch screen.
+    ///
+    /// ```
+    /// # use {quadrille_ecs::Button, quadrille_render::*};
+    /// let (mut devices, bindings) = (Devices::default(), Bindings::default());
+    /// assert_eq!(devices.prompt(&bindings, Button::Use), Some(Key::E.into()));
+    /// devices.send(DeviceEvent::Pressed(PadButton::Start.into()));
+    /// assert_eq!(devices.prompt(&bindings, Button::Use), Some(PadButton::North.into()));
+    /// devices.send(DeviceEvent::Touch(0, Some(glam::Vec2::ZERO)));
+    /// assert_eq!(devices.prompt(&bindings, Button::Use), None);
+    /// ```
+    pub fn prompt(&self, bindings: &Bindings, intent: impl Into<Intent>) -> Option<Control> {
+        let is_elsewhere = |control: &Control| matches!(control, Control::Pad(..)) != self.state.on_pad;
+        bindings.controls(intent).min_by_key(is_elsewhere).filter(|_| !self.state.touched)
+    }
+
     /// Where the mouse or finger is in the window, once it has been there.
     pub fn pointer(&self) -> Option<Vec2> {
         self.state.pointer
@@ -193,6 +212,9 @@ impl DeviceState {
             self.down.retain(|other| *other != control);
             self.down.extend(down.then_some(control));
             self.edges.push((control, down));
+            if down {
+                self.on_pad = matches!(control, Control::Pad(..));
+            }
             if down && matches!(control, Control::Click(_)) {
                 self.clicked_at = self.pointer;
             }
