@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand,
 use quadrille::{Replay, Storage};
 
 use crate::{
-    Failure, ON_THE_WEB, Pilot, address, arena, golden, horde, lab, level_file, platformer,
+    Failure, ON_THE_WEB, Pilot, address, arena, golden, horde, lab, level_file, platformer, quest,
     run::{host, play, replays},
     smoothing, swarm, versus, view,
 };
@@ -44,6 +44,9 @@ impl Cli {
 pub(crate) enum Demo {
     /// Run, jump, collect the coins and reach the door (the default)
     Platformer(platformer::Args),
+    /// A small metroidvania: find a dash and a double jump, beat the boss and light the beacon
+    #[command(hide = true)]
+    Quest(quest::Args),
     /// Hold out against waves of enemies, aiming with the mouse
     Arena(arena::Args),
     /// Last three minutes against thousands of enemies, with live timings
@@ -76,6 +79,7 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
                 Ok(game)
             })
         }
+        Demo::Quest(args) => play("quest", options, move |options| quest::game(&args, options)),
         Demo::Arena(args) => play("arena", options, move |options| arena::game(&args, options)),
         Demo::Horde(args) => play("horde", options, move |options| horde::game(&args, options)),
         Demo::Swarm(args) => play("swarm", options, move |options| swarm::game(&args, options)),

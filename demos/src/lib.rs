@@ -15,6 +15,7 @@ mod menus;
 mod phone;
 mod pilot;
 pub mod platformer;
+pub mod quest;
 mod run;
 pub mod smoothing;
 mod sounds;

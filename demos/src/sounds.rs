@@ -9,8 +9,9 @@ macro_rules! files {
 }
 
 const EFFECTS: &[(&str, &[u8])] = &files!("wav":
-    "burst", "coin", "dash", "hit", "hum", "hurt", "jump", "land", "lose", "shot", "stomp", "win");
-const MUSIC: &[(&str, &[u8])] = &files!("ogg": "meadow", "siege");
+    "burst", "coin", "dash", "hit", "hum", "hurt", "jump", "land", "lose", "shot", "stomp", "win",
+    "bubble", "chime", "croak", "slash");
+const MUSIC: &[(&str, &[u8])] = &files!("ogg": "meadow", "siege", "dusk", "hollow");
 
 /// Gives a game every sound, starts its music, and lets M mute it.
 pub(crate) fn install(game: &mut Game, music: &str) -> Result<(), Error> {

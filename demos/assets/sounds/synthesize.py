@@ -81,10 +81,15 @@ EFFECTS = {
     "burst": together(sweep(noise, 2200, 150, 0.28, 0.28), sweep(sine, 130, 40, 0.2, 0.3)),
     "dash": sweep(noise, 900, 7000, 0.16, 0.15),
     "hum": hum(),
+    "slash": sweep(noise, 7000, 1500, 0.09, 0.13),
+    "bubble": together(sweep(sine, 220, 880, 0.22, 0.3), sweep(sine, 330, 1320, 0.16, 0.12)),
+    "chime": jingle(triangle, "E5 B5 E6", 0.07, 0.3, 0.25),
+    "croak": [sample * (index // 330 % 2) for index, sample in enumerate(sweep(reed, 130, 80, 0.2, 0.3, 0.6))],
 }
 
 DRUMS = {
     "k": sweep(sine, 140, 45, 0.12, 0.22),
+    ".": [],
     "s": sweep(noise, 5000, 2500, 0.1, 0.07),
     "h": sweep(noise, 9000, 9000, 0.025, 0.03),
 }
@@ -132,6 +137,22 @@ MUSIC = {
         "D2 D2 Bb2 C3 D2 F2 G2 A2",
         [1, 2, 1, 2, 1, 2, 1, 1.5],
         "khskkhsh",
+    ),
+    "dusk": song(
+        92,
+        """E5 - - B4 E5 F#5 G5 -    F#5 - D5 - A4 - - .     E5 - - C5 G4 - C5 D5    B4 - - - . . G4 A4
+           C5 - E5 - A5 - G5 E5     G5 - - E5 B4 - E5 G5    F#5 - A5 - F#5 E5 D5 -  D#5 - - - B4 - - .""",
+        "E2 D2 C2 G2 A2 E2 D2 B2",
+        [1, 0, 1.5, 2, 0, 3, 2, 1.5],
+        "k..h..h.",
+    ),
+    "hollow": song(
+        76,
+        """A4 - . E5 . . C5 B4      A4 - - . . F4 A4 C5     D5 - . A4 . . F5 E5     B4 - - . G#4 - . .
+           A4 - . E5 . . A5 G5      F5 - - . C5 - A4 .      D5 - F5 . E5 - D5 C5    B4 - - . E4 - . .""",
+        "A2 F2 D2 E2 A2 F2 D2 E2",
+        [1, 0, 0, 1.5, 0, 0, 2, 0],
+        "k.......",
     ),
 }
 

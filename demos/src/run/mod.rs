@@ -13,7 +13,7 @@ use macroquad::{
 use quadrille::prelude::*;
 use serde::Serialize;
 
-use crate::{Failure, ON_THE_WEB, Options, tell};
+use crate::{Failure, ON_THE_WEB, Options, quest, tell};
 
 const HEADLESS_TICKS: u64 = 600;
 const HEADLESS_FPS: f64 = 60.0;
@@ -125,6 +125,8 @@ struct Summary {
     checksum: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     rollbacks: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    won: Option<bool>,
 }
 
 fn finish(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
@@ -145,6 +147,7 @@ fn finish(runner: &mut Runner, options: &Options) -> Result<(), Failure> {
         hero: hero.map(|(body, _)| body.position().to_dvec2().into()),
         checksum: game.checksum()?.to_string(),
         rollbacks: network.map(|network| network.rollbacks),
+        won: game.resources().try_get::<quest::Progress>().map(|progress| progress.won),
     };
     host::print(&serde_json::to_string(&summary)?)
 }

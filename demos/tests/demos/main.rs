@@ -10,6 +10,7 @@ mod netplay;
 mod phones;
 mod platformer;
 mod platformer_ai;
+mod quest;
 mod released;
 mod replays;
 mod saves;

@@ -3,7 +3,7 @@
 
 use allocation_counter::measure;
 use quadrille::{Control, DeviceEvent, DrawList, Rng, prelude::*};
-use quadrille_demos::{Options, Pilot, arena, lab, platformer};
+use quadrille_demos::{Options, Pilot, arena, horde, lab, platformer, quest};
 
 use crate::support::{played_by, send};
 
@@ -21,6 +21,8 @@ const OTHER_KEYS: [Key; 9] =
 type Build = fn(&Options) -> Game;
 const PLATFORMER: Build = |options| platformer::game(&Default::default(), options).unwrap();
 const ARENA: Build = |options| arena::game(&Default::default(), options).unwrap();
+const QUEST: Build = |options| quest::game(&Default::default(), options).unwrap();
+const HORDE: Build = |options| horde::game(&horde::Args { entities: 300 }, options).unwrap();
 
 #[derive(Debug, Default)]
 struct Counts {
@@ -189,6 +191,11 @@ fn minutes_of_the_platformer_keep_memory_flat() {
 }
 
 #[test]
+fn minutes_of_the_quest_keep_memory_flat() {
+    stays_flat(QUEST, 3);
+}
+
+#[test]
 fn a_leak_of_sixteen_bytes_a_tick_is_noticed() {
     let leaky: Build = |options| {
         let mut game = PLATFORMER(options);
@@ -208,4 +215,16 @@ fn two_hours_of_the_platformer_keep_memory_flat() {
 #[ignore = "takes a minute or two"]
 fn two_hours_of_the_arena_keep_memory_flat() {
     stays_flat(ARENA, 120);
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn two_hours_of_the_quest_keep_memory_flat() {
+    stays_flat(QUEST, 120);
+}
+
+#[test]
+#[ignore = "takes a minute or two"]
+fn two_hours_of_the_horde_keep_memory_flat() {
+    stays_flat(HORDE, 120);
 }
