@@ -106,8 +106,11 @@ pub mod collision {
 
 /// Brains for enemies and players, path finding, and the level solver.
 pub mod ai {
-    pub use quadrille_ai::FlowField;
     pub use quadrille_ai::{Answer, Budget, Solution, Solver, SolverError, SolverReport};
+    pub use quadrille_ai::{
+        Chase, Flee, FlowField, GridPath, Navigator, PathFinder, Patrol, ReadyBrains, Route, RouteFinder,
+        Wander,
+    };
     pub use quadrille_ecs::{Autopilot, Brain, Possess};
 }
 

@@ -6,6 +6,7 @@ mod body;
 mod buckets;
 mod controllers;
 mod crowd;
+mod debug_lines;
 mod lanes;
 mod mistakes;
 mod mover;
@@ -31,3 +32,9 @@ pub use queries::rays::{Hit, Ray, Target};
 pub use tiles::map::{Edges, TileMap, TileMapError};
 pub use tiles::surfaces::Surfaces;
 pub use tiles::tile::{Shape, Slope, Tile};
+
+/// What the engine's other crates need to find the way and to show it. It is no part of the public API.
+#[doc(hidden)]
+pub mod navigation {
+    pub use crate::{controllers::Understudy, debug_lines::DebugLine};
+}

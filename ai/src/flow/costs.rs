@@ -2,20 +2,17 @@
 
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_ecs::Name;
-use quadrille_physics::{Position, Shape, Tile, TileMap};
+use quadrille_physics::{Position, TileMap};
 use serde::{Deserialize, Serialize};
 
-/// The most cells along a side of a body.
-pub(super) const MAX_SPAN: i32 = 16;
-/// The cost of a place where the body does not fit.
-pub(super) const WALL: u8 = 0;
+use crate::costs::{MAX_SPAN, TagCosts, WALL};
 
 /// A *place* is a block of cells as large as the body, named by its top left cell. Places are numbered row by row, with
 /// a border of walls, so that every place in the map has eight neighbors.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Costs {
     span: IVec2,
-    by_tag: Vec<(Name, u8)>,
+    by_tag: TagCosts,
     size: IVec2,
     by_place: Vec<u8>,
     /// Of the map, when the reading began, and for as long as every row was read from that same map.
@@ -27,7 +24,7 @@ impl Costs {
     pub(super) fn new(span: IVec2) -> Self {
         Self {
             span,
-            by_tag: Vec::new(),
+            by_tag: TagCosts::default(),
             size: IVec2::ZERO,
             by_place: Vec::new(),
             tiles_hash: None,
@@ -36,8 +33,7 @@ impl Costs {
     }
 
     pub(super) fn set(&mut self, tag: Name, cost: u8) {
-        self.by_tag.retain(|(other, _)| *other != tag);
-        self.by_tag.push((tag, cost));
+        self.by_tag.set(tag, cost);
         // With no size, the next update starts afresh.
         self.size = IVec2::ZERO;
         self.by_place.clear();
@@ -71,7 +67,7 @@ impl Costs {
     }
 
     pub(super) fn highest(&self) -> u8 {
-        self.by_tag.iter().map(|(_, cost)| *cost).fold(1, u8::max)
+        self.by_tag.highest()
     }
 
     /// The place of a body with this center, and how far that center is from the place's middle.
@@ -82,6 +78,12 @@ impl Costs {
         let cell = in_first_cell.cell();
         let is_inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
         is_inside.then(|| (self.place_of(cell), in_first_cell.ratio() - 0.5))
+    }
+
+    /// The middle of the place that this cell names, if the body fits there.
+    pub(super) fn middle_if_open(&self, cell: IVec2) -> Option<Position> {
+        let middle = Position::from(cell.as_dvec2() + self.span.as_dvec2() / 2.0);
+        self.locate(middle).filter(|(place, _)| self.by_place[*place] != WALL).map(|_| middle)
     }
 
     #[inline]
@@ -130,34 +132,11 @@ impl Costs {
         while self.unread_row < self.size.y && *budget > 0 {
             for cell in (0..self.size.x).map(|x| ivec2(x, self.unread_row)) {
                 let place = self.place_of(cell);
-                self.by_place[place] = self.of_block(map, cell);
+                self.by_place[place] = self.by_tag.of_block(map, cell, self.span);
             }
             self.unread_row += 1;
             *budget = budget.saturating_sub(row_cost);
         }
         self.unread_row == self.size.y
-    }
-
-    fn of_block(&self, map: &TileMap, corner: IVec2) -> u8 {
-        if (corner + self.span).cmpgt(self.size).any() {
-            return WALL;
-        }
-        let mut highest = 1;
-        for y in 0..self.span.y {
-            for x in 0..self.span.x {
-                match self.of_tile(map.get(corner + ivec2(x, y))) {
-                    WALL => return WALL,
-                    cost => highest = cost.max(highest),
-                }
-            }
-        }
-        highest
-    }
-
-    fn of_tile(&self, tile: Tile) -> u8 {
-        if matches!(tile.shape(), Shape::Solid | Shape::Slope(_)) {
-            return WALL;
-        }
-        self.by_tag.iter().find(|(tag, _)| tile.tag() == Some(*tag)).map_or(1, |(_, cost)| *cost)
     }
 }

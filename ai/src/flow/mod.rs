@@ -1,20 +1,22 @@
 //! Flow fields: the way to a goal from every cell at once.
 
 mod costs;
+mod plugin;
 mod save;
 mod spread;
 
 use std::fmt;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use quadrille_ecs::{Name, Rng};
 use quadrille_physics::{Body, Position, TileMap};
 use serde::{Deserialize, Serialize};
 
 use self::{
-    costs::{Costs, MAX_SPAN},
+    costs::Costs,
     spread::{Spread, Way},
 };
+use crate::costs::span_of;
 
 /// The way to the nearest goal from every cell of a [`TileMap`], as seen from above. One field steers any number of
 /// bodies, at a few nanoseconds each.
@@ -58,7 +60,7 @@ enum Stage {
 impl FlowField {
     /// For bodies of this width and height, each rounded up to whole cells, and at most 16.
     pub fn new(body_size: Vec2) -> Self {
-        let span = body_size.ceil().as_ivec2().clamp(IVec2::ONE, IVec2::splat(MAX_SPAN));
+        let span = span_of(body_size);
         let mut field = Self {
             budget: 8192,
             costs: Costs::new(span),

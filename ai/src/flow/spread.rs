@@ -4,11 +4,9 @@ use glam::{Vec2, vec2};
 use quadrille_ecs::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::costs::{Costs, WALL};
+use super::costs::Costs;
+use crate::costs::{DIAGONAL, STRAIGHT, WALL};
 
-/// The lengths of a step along an axis and of a diagonal one: 7/5 is within 1% of the square root of two.
-const STRAIGHT: u32 = 5;
-const DIAGONAL: u32 = 7;
 /// Clockwise from the right, so that the odd ones are diagonal and lie between their two neighbors in the list.
 const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 /// Forgetting a place's old way takes about this many times less than spreading to it.

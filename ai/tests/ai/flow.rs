@@ -4,17 +4,21 @@ use quadrille_ecs::{Controller, Game, Input, Rng, check_frame_rates, check_repla
 use quadrille_physics::*;
 
 const SIDE: i32 = 20;
-const MUD: u8 = 4;
+pub(crate) const MUD: u8 = 4;
 
 fn cells() -> impl Iterator<Item = IVec2> {
     (0..SIDE * SIDE).map(|at| ivec2(at % SIDE, at / SIDE))
 }
 
-fn random_cell(rng: &mut Rng) -> IVec2 {
+pub(crate) fn index(cell: IVec2) -> usize {
+    (cell.y * SIDE + cell.x) as usize
+}
+
+pub(crate) fn random_cell(rng: &mut Rng) -> IVec2 {
     ivec2(rng.int(0..SIDE), rng.int(0..SIDE))
 }
 
-fn random_map(rng: &mut Rng, walls: f32) -> TileMap {
+pub(crate) fn random_map(rng: &mut Rng, walls: f32) -> TileMap {
     let mut map = TileMap::new(SIDE as u32, SIDE as u32).unwrap();
     for cell in cells() {
         if rng.chance(walls) {
@@ -32,12 +36,12 @@ fn field(span: i32) -> FlowField {
 }
 
 /// Of the block of cells from this one on.
-fn center(cell: IVec2, span: i32) -> Position {
+pub(crate) fn center(cell: IVec2, span: i32) -> Position {
     (cell.as_vec2() + span as f32 / 2.0).into()
 }
 
 /// `None` where the body does not fit.
-fn cost(map: &TileMap, cell: IVec2, span: i32) -> Option<f32> {
+pub(crate) fn cost(map: &TileMap, cell: IVec2, span: i32) -> Option<f32> {
     let tiles = (0..span * span).map(|at| map.get(cell + ivec2(at % span, at / span)));
     tiles.into_iter().try_fold(1.0, |cost, tile| match tile {
         _ if tile == Tile::SOLID || tile.is("lava") => None,
@@ -47,8 +51,7 @@ fn cost(map: &TileMap, cell: IVec2, span: i32) -> Option<f32> {
 }
 
 /// Improves every cell from its neighbors until nothing changes.
-fn brute_force(map: &TileMap, goals: &[IVec2], span: i32) -> Vec<f32> {
-    let index = |cell: IVec2| (cell.y * SIDE + cell.x) as usize;
+pub(crate) fn brute_force(map: &TileMap, goals: &[IVec2], span: i32) -> Vec<f32> {
     let fits = |cell| cost(map, cell, span).is_some();
     let mut distances = vec![f32::INFINITY; cells().count()];
     goals.iter().for_each(|goal| distances[index(*goal)] = 0.0);

@@ -8,6 +8,7 @@ mod platformer;
 mod platforming;
 mod suspended;
 mod top_down;
+mod understudy;
 mod vector;
 
 pub use abilities::Abilities;
@@ -17,6 +18,7 @@ use quadrille_ecs::{Census, TickRate};
 use serde::{Deserialize, Serialize};
 pub use suspended::Suspended;
 pub use top_down::TopDown;
+pub use understudy::Understudy;
 
 use crate::{InstructionSet, Surfaces, TileMap, body::velocity::Pace};
 

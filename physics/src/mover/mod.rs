@@ -29,14 +29,15 @@ use self::{
     batch::move_archetype,
     carry::Rafts,
     crates::Crates,
+    extras::Extras,
     pushing::Pushing,
     solids::{Block, Solids},
     terrain::Terrain,
 };
 use crate::{
     Body, Crowd, InstructionSet, Parent, Projectile, Surfaces, TileMap,
-    body::{flag, parent::Children},
-    controllers::drive_controllers,
+    body::{flag, parent::Children, velocity::Pace},
+    controllers::{Corners, drive_controllers},
     crowd::Crowds,
     queries::projectiles::with_projectiles_as_ghosts,
 };
@@ -177,6 +178,26 @@ impl Mover {
         self.crates.squeeze_out(world, step.terrain);
         self.rafts.carry_all(world, surfaces, &step);
         any_crushed
+    }
+}
+
+/// Moves one body for a tick as if the map held nothing else.
+pub(crate) fn move_alone(
+    body: &mut Body,
+    corners: Corners,
+    map: &TileMap,
+    surfaces: &Surfaces,
+    rate: TickRate,
+) {
+    let step = Step { terrain: Terrain { map, solids: None }, rate };
+    let extras = Extras { velocities: None, bounce: None, corners, pace: Pace::new(rate, 1.0) };
+    if body.has(flag::POINT) {
+        point::move_point(body, extras, None, &step);
+    } else {
+        sweep::move_box(body, extras, &step);
+    }
+    if surfaces.drifts().next().is_some() {
+        Rafts::default().carry(body, surfaces, &step);
     }
 }
 

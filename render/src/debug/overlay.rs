@@ -3,7 +3,7 @@ use std::fmt::Write;
 use glam::{Vec2, vec2};
 use hecs::Entity;
 use quadrille_ecs::{Frame, Game, Phase, Plugin};
-use quadrille_physics::Body;
+use quadrille_physics::{Body, navigation::DebugLine};
 
 use super::{
     panel::{ACCENT, TEXT, panel},
@@ -41,7 +41,7 @@ const MISTAKE: u32 = 0xfc_a5_a5;
 pub struct DebugOverlay {
     /// Whether it is drawn. Its keys work either way.
     pub shown: bool,
-    /// Whether it outlines bodies.
+    /// Whether it outlines bodies, and draws brains' ways and the flow field.
     pub hitboxes: bool,
     /// The entity whose components it lists.
     pub inspected: Option<Entity>,
@@ -70,6 +70,7 @@ impl Plugin for DebugOverlay {
             let margin = if canvas.game.cosmetics().get::<Self>().shown { 30.0 } else { 15.0 };
             transport::draw_bar(canvas, margin);
         });
+        game.on_draw(i16::MAX, Space::World, draw_ways);
         game.on_draw(i16::MAX, Space::World, draw_hitboxes);
         let mut costs = Vec::new();
         game.on_draw(i16::MAX, Space::Window, move |canvas| draw_panels(canvas, &mut costs));
@@ -126,6 +127,17 @@ fn read_keys(frame: &mut Frame<'_>) {
             .filter(|(_, (gap, _))| *gap < 0.5)
             .min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         overlay.inspected = best.map(|(entity, _)| entity);
+    }
+}
+
+fn draw_ways(canvas: &mut Canvas<'_>) {
+    let overlay = canvas.game.cosmetics().get::<DebugOverlay>();
+    if overlay.shown && overlay.hitboxes {
+        let width = 2.0 * canvas.viewport.dpi.ceil();
+        let visible = canvas.camera().visible();
+        for line in DebugLine::all(canvas.game, visible) {
+            canvas.line(line.from.to_vec2(), line.to.to_vec2(), width, line.color);
+        }
     }
 }
 

@@ -48,6 +48,20 @@ impl Quad {
         }
     }
 
+    /// A plain line.
+    #[cfg(feature = "macroquad")]
+    pub(crate) fn along(from: Vec2, to: Vec2, width: f32, tint: Rgba) -> Self {
+        let down = (to - from).normalize_or_zero().perp() * width;
+        Self {
+            corner: (from - down / 2.0).into(),
+            across: (to - from).into(),
+            down: down.into(),
+            art: Art::default(),
+            tint,
+            flood: Rgba::CLEAR,
+        }
+    }
+
     #[must_use]
     pub(crate) fn rotated(self, around: Vec2, radians: f32) -> Self {
         let turn = quadrille_ecs::math::direction(radians);

@@ -126,6 +126,12 @@ impl<'a> Canvas<'a> {
         self.renderer.queued.push(quad);
     }
 
+    /// Draws a straight line, `width` physical pixels wide.
+    pub(crate) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: impl Into<Rgba>) {
+        let quad = Quad::along(self.physical(from), self.physical(to), width, color.into());
+        self.renderer.queued.extend(Some(quad).filter(|quad| quad.is_within(self.viewport.size)));
+    }
+
     /// Writes a text, which may have several lines, with its top at `at`. Letters are as large in every space.
     pub fn text(&mut self, text: &str, at: Vec2, style: impl Into<TextStyle>) {
         let at = self.physical(at);

@@ -166,4 +166,16 @@ impl Abilities {
     pub fn is_crouching(&self) -> bool {
         self.state.standing_height.is_some()
     }
+
+    pub(super) fn standing_height(&self) -> Option<f32> {
+        self.state.standing_height
+    }
+
+    pub(super) fn dash_action(&self) -> Option<ActionId> {
+        self.tuning.dash.map(|_| self.tuning.dash_button)
+    }
+
+    pub(super) fn at_rest(self) -> Self {
+        Self { state: State::default(), ..self }
+    }
 }
