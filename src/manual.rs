@@ -14,6 +14,7 @@ pages! {
     movement: "../docs/movement.md",
     overlaps: "../docs/overlaps.md",
     crowds: "../docs/crowds.md",
+    ai: "../docs/ai.md",
     input: "../docs/input.md",
     time: "../docs/time.md",
     tweens: "../docs/tweens.md",

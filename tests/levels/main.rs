@@ -2,6 +2,7 @@
 
 mod ascii;
 mod aseprite;
+mod brains;
 mod damage;
 mod ldtk;
 mod ldtk_errors;
