@@ -13,5 +13,5 @@ fi
 
 in_browser() {
     # A folder of its own, as a second compiler would otherwise rebuild the first one's macros.
-    PATH=$wasm_path CARGO_TARGET_DIR=$PWD/target/web/build node --test-reporter=spec "$1"
+    PATH=$wasm_path CARGO_TARGET_DIR=$PWD/target/web/build xvfb-run -a node --test-reporter=spec "$1"
 }

@@ -2,14 +2,27 @@
 const quadrille = (() => {
   // gl.js already keeps Space, the arrows, Tab and Backspace from the browser.
   const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End"];
-  const notice = document.createElement("pre");
+  const progress = document.createElement("progress");
   let lastError;
   let halted = false;
 
-  function show(text, color) {
-    notice.textContent = text;
+  function showProgress() {
+    const box = document.createElement("label");
+    box.style.cssText = `position: fixed; inset: 0; display: grid; place-content: center; gap: 0.75em; text-align: center;
+      font: 17px system-ui, sans-serif; color: #fff`;
+    progress.style.cssText = "width: min(20em, 70vw); accent-color: #fb923c";
+    box.append("Loading", progress);
+    document.body.append(box);
+  }
+
+  function showFailure(message) {
+    const notice = document.createElement("pre");
+    notice.setAttribute("role", "alert");
     notice.style.cssText = `position: fixed; inset: 0 0 auto; margin: 0; padding: 1em; max-height: 80%; overflow: auto;
-      font: 15px/1.4 monospace; white-space: pre-wrap; overflow-wrap: anywhere; color: #fff; background: ${color}`;
+      font: 15px/1.4 monospace; white-space: pre-wrap; overflow-wrap: anywhere; color: #fff; background: #7f1d1d`;
+    const again = Object.assign(document.createElement("a"), { href: "", textContent: "Try again" });
+    again.style.cssText = "display: block; padding: 1em 0; color: inherit";
+    notice.append(message, again);
     document.body.append(notice);
   }
 
@@ -22,8 +35,8 @@ const quadrille = (() => {
   function fail(message) {
     if (halted) return;
     halt();
-    notice.setAttribute("role", "alert");
-    show(message, "#7f1d1d");
+    progress.parentElement?.remove();
+    quadrille.onfailure(message);
   }
 
   // A panic logs its message, and then traps.
@@ -38,7 +51,7 @@ const quadrille = (() => {
       console_error(text);
       lastError = UTF8ToString(text);
       // This is how macroquad reports that `main` returned an error.
-      if (lastError.startsWith("Error: ")) show(lastError, "#7f1d1d");
+      if (lastError.startsWith("Error: ")) quadrille.onfailure(lastError);
     };
     env.init_webgl = (version) => {
       if (!canvas.getContext(version === 1 ? "webgl" : "webgl2")) throw new Error("this browser has no WebGL");
@@ -103,18 +116,31 @@ const quadrille = (() => {
     canvas.focus();
   }
 
-  // Not streamed, since some hosts give a .wasm file the wrong type.
+  // Not compiled as it comes, since some hosts give a .wasm file the wrong type.
   async function download(address) {
     if (location.protocol === "file:") throw new Error("a browser runs it only from a server. Try quadrille-web --serve");
     const response = await fetch(address);
     if (!response.ok) throw new Error(`${address} could not be loaded (${response.status})`);
-    return WebAssembly.compile(await response.arrayBuffer());
+    const reader = response.body.getReader();
+    const chunks = [];
+    progress.max = quadrille.bytes;
+    for (let chunk; (chunk = (await reader.read()).value); ) {
+      chunks.push(chunk);
+      progress.value += chunk.length;
+    }
+    return WebAssembly.compile(await new Blob(chunks).arrayBuffer());
   }
 
   async function start(address = "game.wasm") {
-    show("Loading...", "none");
+    showProgress();
+    let module;
     try {
-      const module = await download(address);
+      module = await download(address);
+    } catch (error) {
+      console.error(error);
+      return fail(`The game did not load: ${error.message}`);
+    }
+    try {
       adaptImports(importObject.env);
       addStorage(importObject.env);
       register_plugins(plugins);
@@ -122,7 +148,8 @@ const quadrille = (() => {
       const { exports } = await WebAssembly.instantiate(module, importObject);
       [wasm_exports, wasm_memory] = [exports, exports.memory];
       init_plugins(plugins);
-      notice.remove();
+      progress.parentElement.remove();
+      if (matchMedia("(pointer: coarse)").matches) exports.quadrille_expect_touch?.();
       exports.quadrille_report_panics?.();
       exports.main();
       // Opening the window put in miniquad's hook, which drops the message. No frame has run yet.
@@ -134,5 +161,5 @@ const quadrille = (() => {
     }
   }
 
-  return { start, halt };
+  return { start, halt, onfailure: showFailure };
 })();

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand, Package, Target};
 use serde::Deserialize;
 
+use crate::shrink::shrink;
+
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The profile for a small download, given here so that no game has to declare it.
 const SMALL: [&str; 7] = [
@@ -21,15 +23,14 @@ const SMALL: [&str; 7] = [
     "--config=profile.small-web.package.quadrille-physics.opt-level=3",
     "--config=profile.small-web.lto=true",
     "--config=profile.small-web.codegen-units=1",
-    "--config=profile.small-web.strip=true",
+    // `shrink` needs the functions' names, and then drops them.
+    "--config=profile.small-web.strip='debuginfo'",
 ];
 /// They come after [`SMALL`], and so take the place of its levels.
 const SMALLEST: [&str; 2] = [
     "--config=profile.small-web.opt-level='z'",
     "--config=profile.small-web.package.quadrille-physics.opt-level='s'",
 ];
-/// Writes addresses in as few bytes as they need, which only a module with no symbols allows.
-const SHORT_ADDRESSES: &str = "-Clink-arg=--compress-relocations";
 /// macroquad's audio, and older plugins, declare the page's functions in a way that stopped linking in Rust 1.96.
 const IMPORT_FROM_THE_PAGE: &str = "-Clink-arg=--import-undefined";
 /// Every current browser has it. As `build.rustflags` it adds to a game's own, and never hides them.
@@ -109,7 +110,6 @@ impl Build {
         }
         arguments.extend([SIMD, "--message-format=json-render-diagnostics", "--target", TARGET]);
         arguments.extend(["--", IMPORT_FROM_THE_PAGE]);
-        arguments.extend(is_small.then_some(SHORT_ADDRESSES));
         let messages = self.cargo(&arguments)?;
         let mut built = Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
@@ -117,7 +117,8 @@ impl Build {
         });
         let path =
             built.find(|path| path.extension() == Some("wasm")).context("cargo built no .wasm file")?;
-        fs::read(&path).context(path)
+        let wasm = fs::read(&path).context(path.clone())?;
+        if is_small { shrink(&wasm).context(path) } else { Ok(wasm) }
     }
 
     /// Runs cargo with these arguments and the features, and returns its stdout.

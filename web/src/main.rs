@@ -2,6 +2,7 @@
 
 mod cargo;
 mod serve;
+mod shrink;
 mod site;
 
 use std::{path::PathBuf, process::ExitCode};

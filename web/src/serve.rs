@@ -9,10 +9,11 @@ use tiny_http::{Header, Response, Server};
 use crate::site::{PAGE, Site};
 
 /// The types that a browser will not work out by itself.
-const TYPES: [(&str, &str); 5] = [
+const TYPES: [(&str, &str); 6] = [
     (".html", "text/html; charset=utf-8"),
     (".js", "text/javascript; charset=utf-8"),
     (".css", "text/css"),
+    (".png", "image/png"),
     (".svg", "image/svg+xml"),
     (".wasm", "application/wasm"),
 ];

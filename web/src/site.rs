@@ -66,6 +66,9 @@ impl Site {
             "the game uses wasm-bindgen, which macroquad's loader cannot run. To see what brings it in: \
              cargo tree --target wasm32-unknown-unknown --invert wasm-bindgen"
         );
+        // For the progress bar: a host that compresses does not tell how long the file is.
+        let length = format!("quadrille.bytes = {};\n", wasm.len());
+        self.0.entry(LOADER.into()).or_default().extend(length.bytes());
         self.0.insert(GAME.into(), wasm);
         Ok(())
     }

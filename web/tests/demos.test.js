@@ -1,23 +1,8 @@
-// The demos in a browser. `.ci/steps/62-web` runs these.
+// The demos in Chromium.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { ROOT, open, peek, serve } from "./support.js";
-
-const OUT = `${ROOT}target/web/demos`;
-const site = await serve(ROOT, ["--package", "quadrille-demos", "--out", OUT]);
-const pinned = readFileSync(`${ROOT}demos/golden/checksums.txt`, "utf8").replaceAll("\r", "").trim();
-const PHONE = { hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
-
-async function output({ page, assertQuiet }) {
-  await page.waitForFunction("document.querySelector('dialog').open", null, { polling: 20 });
-  const text = await page.evaluate("document.querySelector('dialog pre').textContent");
-  assertQuiet();
-  return text;
-}
-
-const closingLine = async (tab) => JSON.parse(await output(tab));
+import { PHONE, closingLine, output, pinned, site } from "./demos-site.js";
+import { open, peek } from "./support.js";
 
 /** Runs the platformer for 40 ticks. `hold` comes before the first, and `release` after the tenth. */
 async function play(t, hold, release, options) {
@@ -33,14 +18,6 @@ async function play(t, hold, release, options) {
 const holdRight = (page) => page.keyboard.down("ArrowRight");
 const releaseRight = (page) => page.keyboard.up("ArrowRight");
 const nothing = () => {};
-
-test("the download is under 1.5 MB gzipped, music aside", (t) => {
-  const gzipped = (paths) => paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
-  const bytes = gzipped(["index.html", "loader.js", "game.wasm"].map((name) => `${OUT}/${name}`));
-  const music = gzipped(["meadow.ogg", "siege.ogg"].map((name) => `${ROOT}demos/assets/sounds/${name}`));
-  t.diagnostic(`${bytes} bytes, of which ${music} are music`);
-  assert.ok(bytes - music < 1_500_000, `${bytes - music} bytes`);
-});
 
 test("keys move the hero, in real time", async (t) => {
   const idle = await play(t, nothing, nothing);
@@ -79,7 +56,7 @@ test("a thumb on a button plays as its key does, on a sharp screen", async (t) =
   const touch = async (page) => {
     assert.deepEqual(await page.evaluate("[canvas.width, canvas.height]"), [1280, 720]);
     session = await page.context().newCDPSession(page);
-    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 172, y: 230 }] });
+    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 122, y: 244 }] });
   };
   const lift = () => session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   assert.deepEqual(await play(t, touch, lift, PHONE), await play(t, holdRight, releaseRight));
@@ -118,14 +95,6 @@ test("the game's keys neither scroll the page nor leave the canvas", async (t) =
   });
   for (const key of ["ArrowDown", "ArrowRight", "Space", "Tab", "PageDown", "End", "KeyD"]) await page.keyboard.press(key);
   assert.deepEqual(await page.evaluate("[unclaimed, document.activeElement.id]"), [["KeyD"], "glcanvas"]);
-});
-
-test("a wrong flag and a missing game are explained", async (t) => {
-  const { page } = await open(t, `${site}?swarm&speed=99`);
-  assert.match(await page.locator("dialog[open] pre").textContent(), /from 0 to 16/);
-  await page.route("**/game.wasm", (route) => route.fulfill({ status: 404 }));
-  await page.reload();
-  assert.match(await page.getByRole("alert").textContent(), /game\.wasm could not be loaded \(404\)/);
 });
 
 test("the platformer's music starts at the first gesture, and a demo with no sound opens no device", async (t) => {

@@ -1,12 +1,12 @@
-// Saved games in a browser. `.ci/steps/62-web` runs these.
+// Saved games in Chromium.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { ROOT, open, serve } from "./support.js";
+import { site } from "./demos-site.js";
+import { ROOT, open } from "./support.js";
 
-const site = await serve(ROOT, ["--package", "quadrille-demos", "--out", `${ROOT}target/web/demos`]);
 const SWARM = "swarm&entities=50&headless";
 
 async function output(page, query) {

@@ -9,15 +9,15 @@ import { launch } from "./chromium.js";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
-const browser = await launch();
-after(() => browser.close());
+const chromium = await launch();
+after(() => chromium.close());
 
 /** Returns the address. */
 export async function serve(folder, flags) {
   const tool = spawn(process.env.QUADRILLE_WEB, [...flags, "--serve", "0"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
   after(() => tool.kill());
   for await (const line of createInterface(tool.stdout)) return line.replace("Serving on ", "");
-  await browser.close();
+  await chromium.close();
   throw new Error("quadrille-web did not serve the game");
 }
 
@@ -84,7 +84,7 @@ export async function peek(page, expression, { until = false } = {}) {
 }
 
 /** `step` runs frames, and returns how many there were before the game ended. */
-export async function open(test, address, { stepped = false, listening = false, ...options } = {}) {
+export async function open(test, address, { browser = chromium, stepped = false, listening = false, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 360 }, ...options });
   test.after(() => page.close());
   page.setDefaultTimeout(120_000);
