@@ -6,7 +6,7 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 use crate::{
     Failure, Options, Pilot, arena,
     cli::{Demo, FRAME_RATES, SPEEDS},
-    horde, swarm, versus,
+    horde, quest, swarm, versus,
 };
 
 const NEED_FILES: [&str; 4] = ["level", "record", "replay", "screenshot"];
@@ -52,6 +52,7 @@ pub(crate) fn read(name: &str, pairs: &[&str]) -> Result<(Demo, Options), Failur
 fn demo(name: &str, query: &Query<'_>) -> Result<Demo, Failure> {
     Ok(match name {
         "platformer" => Demo::Platformer(Default::default()),
+        "quest" => Demo::Quest(quest::Args { continues: query.has("continue") }),
         "arena" => {
             let bullets = query.number("bullets", 0..=arena::MAX_BULLETS)?;
             Demo::Arena(arena::Args { bullets: bullets.unwrap_or(0), level: None })

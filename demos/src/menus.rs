@@ -33,9 +33,10 @@ impl Title {
     fn list(self, menu: &mut Menu, frame: &mut Frame<'_>) {
         menu.title(self.name);
         menu.anchor(vec2(0.5, 0.3));
-        menu.text(self.goal);
-        if let Some(hint) = self.touch_hint.filter(|_| frame.cosmetics.get::<Devices>().uses_touch()) {
-            menu.text(hint);
+        // In one row: a row that came and went would move the focus to another button.
+        match self.touch_hint.filter(|_| frame.cosmetics.get::<Devices>().uses_touch()) {
+            Some(hint) => menu.text(&format!("{}\n{hint}", self.goal)),
+            None => menu.text(self.goal),
         }
         if menu.button("Play") {
             frame.scenes.pop();

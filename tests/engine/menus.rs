@@ -205,6 +205,19 @@ fn a_long_list_scrolls_by_focus_wheel_and_finger_and_a_scroll_presses_nothing() 
 }
 
 #[test]
+fn rows_grow_to_fit_a_thumb_but_not_under_the_first_touch() {
+    let mut player = Player::new(long_list(), Device::Touch);
+    let spacing = |player: &Player| player.rows()[2].center.y - player.rows()[1].center.y;
+    let aimed_at = player.rows()[4].clone();
+    assert!(spacing(&player) < 44.0);
+    player.send(&[DeviceEvent::Touch(4, Some(aimed_at.center))]);
+    player.wait(2);
+    assert_eq!(player.row(&aimed_at.label).center, aimed_at.center);
+    player.send(&[DeviceEvent::Touch(4, None)]);
+    assert!(spacing(&player) >= 44.0);
+}
+
+#[test]
 fn a_held_direction_repeats_but_not_one_that_was_held_before() {
     for event in [DeviceEvent::Pressed(Key::Down.into()), DeviceEvent::PadSticks(2, [Vec2::Y; 2])] {
         let mut player = Player::new(long_list(), Device::Keyboard);

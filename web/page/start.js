@@ -30,6 +30,10 @@ const quadrille = (() => {
   function halt() {
     halted = blocking_event_loop = true;
     wasm_exports = new Proxy({}, { get: () => () => {} });
+    // What the page shows next must be seen, and clicked.
+    if (document.fullscreenElement === canvas) document.exitFullscreen();
+    if (document.pointerLockElement === canvas) document.exitPointerLock();
+    canvas.style.cursor = "";
   }
 
   function fail(message) {

@@ -34,8 +34,7 @@ fn run(cli: &Cli) -> anyhow::Result<()> {
     site.add_game(cli.build.compile(&program)?)?;
     site.write(&cli.out)?;
     eprintln!("Wrote {} to {} ({} kB)", program.name, cli.out.display(), site.bytes() / 1000);
-    server.into_iter().for_each(|server| serve::run(&server, &site));
-    Ok(())
+    server.map_or(Ok(()), |server| serve::run(&server, &site))
 }
 
 fn main() -> ExitCode {

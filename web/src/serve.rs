@@ -1,10 +1,13 @@
 //! A server for trying a build: a browser loads no WebAssembly from a `file:` address.
 
-use std::net::Ipv4Addr;
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{Ipv4Addr, TcpListener, TcpStream},
+    thread,
+};
 
 use anyhow::{Result, anyhow};
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, Response, Server};
 
 use crate::site::{PAGE, Site};
 
@@ -17,30 +20,43 @@ const TYPES: [(&str, &str); 6] = [
     (".svg", "image/svg+xml"),
     (".wasm", "application/wasm"),
 ];
+/// The most bytes of a request that are read.
+const LONGEST_REQUEST: u64 = 1 << 20;
 
-pub(crate) fn listen(port: u16) -> Result<Server> {
-    Server::http((Ipv4Addr::LOCALHOST, port))
+pub(crate) fn listen(port: u16) -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("port {port}: {error}. Give --serve another"))
 }
 
-/// Answers from memory, so no address reaches the disk.
-pub(crate) fn run(server: &Server, site: &Site) {
-    println!("Serving on http://{}/", server.server_addr());
-    for request in server.incoming_requests() {
-        let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-        let name = if path.is_empty() { PAGE.into() } else { percent_decode_str(path).decode_utf8_lossy() };
-        let mut response = match site.file(&name) {
-            Some(bytes) => Response::from_data(bytes),
-            None => Response::from_data("There is no such file.").with_status_code(404),
-        };
-        let kind = TYPES.iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, kind)| *kind);
-        let headers =
-            [("Content-Type", kind.unwrap_or("application/octet-stream")), ("Cache-Control", "no-store")];
-        headers
-            .into_iter()
-            .flat_map(|(name, value)| Header::from_bytes(name, value))
-            .for_each(|header| response.add_header(header));
-        // A tab that closed halfway is no reason to stop.
-        let _ = request.respond(response);
-    }
+/// Each connection has a thread, as a browser opens several at once and leaves some of them idle.
+pub(crate) fn run(listener: &TcpListener, site: &Site) -> Result<()> {
+    println!("Serving on http://{}/", listener.local_addr()?);
+    thread::scope(|scope| {
+        for stream in listener.incoming().flatten() {
+            // A tab that closed halfway is no reason to stop.
+            scope.spawn(move || drop(answer(&stream, site)));
+        }
+    });
+    Ok(())
+}
+
+/// Answers one request from memory, so no address reaches the disk.
+fn answer(mut stream: &TcpStream, site: &Site) -> io::Result<()> {
+    let lines = BufReader::new(stream.take(LONGEST_REQUEST)).lines();
+    let head: Vec<_> = lines.map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let mut words = head.iter().take(1).flat_map(|line| line.split(' '));
+    let (Some(method), Some(address)) = (words.next(), words.next()) else { return Ok(()) };
+    let path = address.split('?').next().unwrap_or_default().trim_start_matches('/');
+    let name = if path.is_empty() { PAGE.into() } else { percent_decode_str(path).decode_utf8_lossy() };
+    let known = TYPES.iter().find(|(ending, _)| name.ends_with(ending));
+    let (status, kind, body) = match site.file(&name) {
+        Some(bytes) => ("200 OK", known.map_or("application/octet-stream", |(_, kind)| kind), bytes),
+        None => ("404 Not Found", "text/plain", &b"There is no such file."[..]),
+    };
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
+    stream.write_all(head.as_bytes())?;
+    stream.write_all(if method == "HEAD" { &[] } else { body })
 }

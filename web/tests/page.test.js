@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { OUT, PHONE, closingLine, site } from "./demos-site.js";
@@ -23,7 +24,7 @@ test("the download is under 1.5 MB gzipped, music aside", (t) => {
   const bytes = pictures + gzipped(["index.html", "loader.js", "game.wasm"].map((name) => `${OUT}/${name}`));
   const wasm = readFileSync(`${OUT}/game.wasm`);
   const tunes = filesIn(`${ROOT}demos/assets/sounds`).filter((path) => path.endsWith(".ogg"));
-  const music = gzipped(tunes.filter((path) => wasm.includes(readFileSync(path).subarray(0, 64))));
+  const music = gzipped(tunes.filter((path) => wasm.includes(readFileSync(path))));
   t.diagnostic(`${bytes} bytes, of which ${music} are music and ${pictures} the list's pictures`);
   assert.ok(bytes - music < 1_500_000, `${bytes - music} bytes`);
 });
@@ -35,6 +36,13 @@ test("on a phone the list has a picture of each demo, fits the width, and names 
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   assert.doesNotMatch(await visibleText(page), /F1/);
   assertQuiet();
+});
+
+test("the tool's server answers while other connections lie idle", async (t) => {
+  const idle = Array.from({ length: 12 }, () => connect(new URL(site).port, "127.0.0.1"));
+  t.after(() => idle.forEach((socket) => socket.destroy()));
+  const status = async (name) => (await fetch(site + name, { signal: AbortSignal.timeout(20_000) })).status;
+  assert.deepEqual(await Promise.all(["", "loader.js?v=1", "nothing"].map(status)), [200, 200, 404]);
 });
 
 test("in another site's frame, under a path and gzipped, a bar shows how much has come", async (t) => {
@@ -76,6 +84,14 @@ test("quitting shows a sentence and a way on, which no Esc and no held Enter tak
   assert.match(await visibleText(page), /^Thanks for playing\.\s+Play again\s*All demos\s*$/);
   await follow(page, "All demos");
   await page.getByRole("heading", { name: "Quadrille" }).waitFor();
+});
+
+test("quitting leaves fullscreen, which would hide the way on", async (t) => {
+  const { page, step } = await open(t, `${site}?lab`, { stepped: true });
+  await page.evaluate("canvas.requestFullscreen()");
+  await page.evaluate("canvas.dispatchEvent(new KeyboardEvent('keydown', { code: 'Escape' }))");
+  await step(3);
+  await page.waitForFunction("document.fullscreenElement === null", null, { polling: 20, timeout: 20_000 });
 });
 
 test("a phone can leave a demo by touch alone, by links that a thumb can hit", async (t) => {

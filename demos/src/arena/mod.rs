@@ -23,8 +23,8 @@ use crate::{
 pub(crate) const MAX_BULLETS: u32 = 2_000_000;
 const TITLE: Title = Title {
     name: "ARENA",
-    goal: "Hold out against\nwaves of enemies",
-    touch_hint: Some("Touch the field to fire"),
+    goal: "Hold out against\nwaves of enemies.",
+    touch_hint: Some("Touch the field to fire."),
 };
 
 /// The arena's own flags.

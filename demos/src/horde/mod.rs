@@ -47,7 +47,7 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     rules::install(&mut game, args.entities);
     looks::install(&mut game)?;
     options.pilot().install(&mut game, DeviceInput::default, || play);
-    let zooms = [("in", Key::Z, phone::UPPER), ("out", Key::X, phone::LOWER)];
+    let zooms = [("+", Key::Z, phone::UPPER), ("-", Key::X, phone::LOWER)];
     let mut buttons = zooms.map(|(label, key, place)| TouchButton::new(label, key, place)).to_vec();
     buttons.push(phone::stick());
     phone::install(&mut game, uvec2(340, 280), Scaling::Expand, buttons);

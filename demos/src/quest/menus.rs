@@ -84,7 +84,7 @@ fn title() -> Game {
             if menu.button("Options") {
                 frame.scenes.push(PlayerOptions::menu());
             }
-            if !cfg!(target_family = "wasm") && menu.button("Quit") {
+            if menu.button("Quit") {
                 frame.scenes.stop();
             }
         }

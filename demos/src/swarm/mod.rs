@@ -54,8 +54,8 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     game.cosmetics().get_mut::<Devices>().touch_buttons = vec![
         TouchButton::new("fewer", Key::Minus, vec2(46.0, -46.0)),
         TouchButton::new("more", Key::Equal, vec2(126.0, -46.0)),
-        TouchButton::new("out", Key::X, vec2(-126.0, -46.0)),
-        TouchButton::new("in", Key::Z, vec2(-46.0, -46.0)),
+        TouchButton::new("-", Key::X, vec2(-126.0, -46.0)),
+        TouchButton::new("+", Key::Z, vec2(-46.0, -46.0)),
         TouchButton::new("menu", Key::Escape, vec2(-46.0, 46.0)),
     ];
     Ok(game)

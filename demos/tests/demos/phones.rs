@@ -3,7 +3,7 @@
 use quadrille::{DeviceEvent, prelude::*};
 use quadrille_demos::{Options, Pilot, golden};
 
-use crate::support::{FRAME, hero, played_by};
+use crate::support::{FRAME, hero, played_by, tap};
 
 /// Logical sizes, each with its physical pixels to a logical one.
 const SCREENS: [(Vec2, f32); 4] = [
@@ -53,8 +53,14 @@ impl Phone {
         self.frames(3);
     }
 
+    /// The buttons in sight must be a thumb's width apart.
     fn press(&mut self, label: &str) {
         let rows = Menu::shown(&self.runner);
+        let buttons: Vec<_> = rows.iter().filter(|row| !row.label.contains(' ')).collect();
+        for (index, row) in buttons.iter().enumerate() {
+            let is_apart = |other: Vec2| (other - row.center).abs().max_element() >= 43.99;
+            assert!(buttons[..index].iter().all(|other| is_apart(other.center)), "{row:?} on {}", self.size);
+        }
         self.tap(rows.iter().find(|row| row.label == label).unwrap_or_else(|| panic!("{rows:?}")).center);
     }
 
@@ -88,19 +94,17 @@ fn a_game_waits_for_a_finger_which_can_also_pause_and_leave_it() {
 }
 
 #[test]
+fn a_key_on_a_touch_screen_presses_the_button_that_was_lit() {
+    let [mut phone, ..] = Phone::each_playing("arena", &Options::default());
+    tap(&mut phone.runner, Key::Enter);
+    assert!(phone.is_ticking());
+}
+
+#[test]
 fn a_lab_has_legible_text_and_buttons_for_a_thumb_that_pause_and_leave_it() {
     for demo in ["lab", "smoothing"] {
         for mut phone in Phone::each_playing(demo, &Options::default()) {
             assert!(phone.camera().viewport().scale() / phone.dpi >= 1.2, "{demo} on {}", phone.size);
-            let rows = Menu::shown(&phone.runner);
-            for (index, row) in rows.iter().enumerate() {
-                let is_apart = |other: Vec2| (other - row.center).abs().max_element() >= 44.0;
-                assert!(
-                    rows[..index].iter().all(|other| is_apart(other.center)),
-                    "{row:?} on {}",
-                    phone.size
-                );
-            }
             phone.press("pause");
             assert!(!phone.is_ticking());
             phone.press("quit");

@@ -9,6 +9,8 @@ use crate::{Scaling, TextStyle, Viewport};
 const MARGIN: f32 = 2.0;
 pub(super) const PADDING: f32 = 5.0;
 const ROW_GAP: f32 = 2.0;
+/// The least that rows are apart for a player who uses touch, in logical pixels.
+const THUMB: f32 = 44.0;
 const BAR_GAP: f32 = 4.0;
 const MIN_WIDTH: f32 = 120.0;
 /// A paragraph widens a list only this far, and a dialogue is this wide if it can be.
@@ -101,7 +103,11 @@ impl Layout {
         let title_style = title_style.wrapped(width);
         let title_height = title_style.measure(&page.title).y + if page.title.is_empty() { 0.0 } else { 3.0 };
 
-        let heights: Vec<f32> = page.rows.iter().map(|row| height(row, theme, width) + ROW_GAP).collect();
+        let stride = |row: &Row| match row.is_prose() {
+            true => theme.text.wrapped(width).measure(&row.label).y + 4.0 + ROW_GAP,
+            false => pressed_row_height(menu, theme, &viewport) + ROW_GAP,
+        };
+        let heights: Vec<f32> = page.rows.iter().map(stride).collect();
         let rows_room = room.y - title_height + ROW_GAP;
         let max_scroll = heights.len() - fitting(heights.iter().rev(), rows_room);
         // As high as its first or its last screenful, so that it keeps still as it scrolls.
@@ -138,8 +144,10 @@ pub(super) fn row_height(theme: &Theme) -> f32 {
     theme.text.line_height() + 6.0
 }
 
-fn height(row: &Row, theme: &Theme, width: f32) -> f32 {
-    if row.is_prose() { theme.text.wrapped(width).measure(&row.label).y + 4.0 } else { row_height(theme) }
+/// Of a list's rows other than its prose.
+pub(super) fn pressed_row_height(menu: &Menu, theme: &Theme, viewport: &Viewport) -> f32 {
+    let thumb = (THUMB * viewport.dpi / viewport.scale()).ceil() - ROW_GAP;
+    row_height(theme).max(if menu.fits_thumbs { thumb } else { 0.0 })
 }
 
 /// The label, after the name of its shortcut.

@@ -61,6 +61,8 @@ pub struct Menu {
     mode: Mode,
     repeat: Repeat,
     grab: Option<Grab>,
+    /// Whether a list's rows are tall enough for a thumb. It never changes under a finger.
+    fits_thumbs: bool,
     speech: Speech,
     asked: Asked,
     /// The shortcut for the next row.

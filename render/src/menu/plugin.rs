@@ -79,6 +79,9 @@ fn run(index: usize, frame: &mut Frame<'_>, list: &mut dyn FnMut(&mut Menu, &mut
     } else {
         menu.read_devices(&frame.cosmetics.get(), &theme, camera, time.real_dt);
     }
+    if menu.grab.is_none() {
+        menu.fits_thumbs = frame.cosmetics.get::<Devices>().uses_touch();
+    }
     menu.event(focus_before).into_iter().for_each(|event| frame.events.send(event));
     if !time.covered {
         let last_page = std::mem::take(&mut menu.page);

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{
     Act, Kind, LetterGrid, Menu, Mode, Theme,
-    layout::{Layout, PADDING, row_height},
+    layout::{Layout, PADDING, pressed_row_height},
 };
 use crate::{Click, Control, Devices};
 
@@ -77,8 +77,9 @@ impl Menu {
     }
 
     fn drag(&mut self, point: Vec2, layout: &Layout, theme: &Theme) {
+        let row_height = pressed_row_height(self, theme, &layout.viewport);
         let Some(grab) = &mut self.grab else { return };
-        let rows_pulled = ((grab.from.y - point.y) / row_height(theme)).round() as isize;
+        let rows_pulled = ((grab.from.y - point.y) / row_height).round() as isize;
         if grab.is_sliding {
             let held = layout.rows.iter().find(|row| Some(row.index) == grab.row);
             let slide =
