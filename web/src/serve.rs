@@ -12,11 +12,10 @@ use percent_encoding::percent_decode_str;
 use crate::site::{PAGE, Site};
 
 /// The types that a browser will not work out by itself.
-const TYPES: [(&str, &str); 6] = [
+const TYPES: [(&str, &str); 5] = [
     (".html", "text/html; charset=utf-8"),
     (".js", "text/javascript; charset=utf-8"),
     (".css", "text/css"),
-    (".png", "image/png"),
     (".svg", "image/svg+xml"),
     (".wasm", "application/wasm"),
 ];

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { test } from "node:test";
-import { site } from "./demos-site.js";
+import { closingLine, site } from "./demos-site.js";
 import { ROOT, open } from "./support.js";
 
 const SWARM = "swarm&entities=50&headless";
@@ -31,6 +31,44 @@ test("a native save plays on, and a slot survives a reload", async (t) => {
     const { checksum } = JSON.parse(await output(page, `${SWARM}&data=browser&seed=9&ticks=${ticks}&${slots}`));
     assert.equal(checksum, native("--ticks", `${ticks}`).checksum);
   }
+});
+
+test("the quest goes on from its lantern after the tab is closed in mid-game", async (t) => {
+  const tab = await open(t, `${site}?quest`, { stepped: true, viewport: { width: 320, height: 180 } });
+  const press = async (...keys) => {
+    for (const key of keys) {
+      await tab.page.keyboard.press(key);
+      await tab.step(3);
+    }
+  };
+  const reload = async () => {
+    await tab.page.reload();
+    await tab.page.waitForFunction("hasFrame()", null, { polling: 20 });
+  };
+  // The title's first button is Continue if there is a save, and otherwise New game.
+  const begin = async () => {
+    await tab.step(3);
+    await press("Enter");
+    await tab.step(10, 50);
+  };
+  // The last button of the pause menu, and then of the title.
+  const quit = async () => {
+    await press("Escape", "ArrowUp", "Enter", "ArrowUp", "Enter");
+    return (await closingLine(tab)).hero[0];
+  };
+  await begin();
+  const start = await quit();
+
+  await tab.page.evaluate("localStorage.clear()");
+  await reload();
+  await begin();
+  await tab.page.keyboard.down("ArrowRight");
+  await tab.step(20, 50);
+  await tab.page.keyboard.up("ArrowRight");
+  await reload();
+  await begin();
+  const lantern = await quit();
+  assert.ok(lantern > start + 1, `from ${start} to ${lantern}`);
 });
 
 for (const [name, message] of [["QuotaExceededError", /storage is full/], ["SecurityError", /does not let this page/]]) {
