@@ -13,6 +13,8 @@ use crate::Navigator;
 const CHOICE_SECONDS: f32 = 0.5;
 /// No way to a refuge passes the threat closer than this many cells.
 const BERTH: f32 = 2.5;
+/// The first choices of a herd are spread over this many ticks.
+const TURNS: u32 = 8;
 
 /// The [`Brain`] that runs from a player or an entity that comes near, and rests once it is safe. See
 /// [`ReadyBrains`](crate::ReadyBrains).
@@ -24,6 +26,8 @@ pub struct Flee {
     refuge: Option<Position>,
     /// The ticks until it chooses again.
     wait: u32,
+    /// The ticks since the threat came near, up to [`TURNS`].
+    alarmed: u32,
     pub(super) navigator: Navigator,
 }
 
@@ -39,7 +43,7 @@ impl Flee {
     }
 
     fn from_threat(threat: Quarry) -> Self {
-        Self { threat, range: 6.0, refuge: None, wait: 0, navigator: Navigator::default() }
+        Self { threat, range: 6.0, refuge: None, wait: 0, alarmed: 0, navigator: Navigator::default() }
     }
 
     /// Running while the threat is within this many cells. The default is 6.
@@ -60,8 +64,9 @@ impl Brain for Flee {
     fn think(&mut self, me: Entity, seen: &Observation<'_>) -> Input {
         let threat = self.threat.sight(me, seen).filter(|threat| threat.distance() < self.range);
         self.wait = self.wait.saturating_sub(1);
+        self.alarmed = if threat.is_some() { (self.alarmed + 1).min(TURNS) } else { 0 };
         match threat {
-            Some(threat) if self.wait == 0 => {
+            Some(threat) if self.wait == 0 && self.alarmed > me.id() % TURNS => {
                 // In the air it sees no refuge, and looks again as soon as it can.
                 if let Some(refuge) = self.choose(threat, me, seen) {
                     self.refuge = Some(refuge);

@@ -21,8 +21,9 @@ use crate::costs::span_of;
 /// The way to the nearest goal from every cell of a [`TileMap`], as seen from above. One field steers any number of
 /// bodies, at a few nanoseconds each.
 ///
-/// Keep it in a resource or a component, and [`update`](Self::update) it once a tick. Each update does a fixed amount
-/// of work toward the next field while the last one still answers, so a moving goal or a changed map costs no spike.
+/// Add it to the game as a plugin, which makes it a resource, or keep it in a component. [`update`](Self::update) it
+/// once a tick. Each update does a fixed amount of work toward the next field while the last one still answers, so a
+/// moving goal or a changed map costs no spike.
 ///
 /// ```
 /// # use {quadrille_ai::*, quadrille_physics::*, glam::*};

@@ -84,6 +84,7 @@ pub(crate) struct Outlook<'a> {
 }
 
 /// An entity, as far as its way of moving goes.
+#[expect(clippy::large_enum_variant, reason = "a box would be an allocation for each entity and tick")]
 pub(crate) enum Walker {
     FromAbove(Body, TopDown),
     FromTheSide(Understudy),

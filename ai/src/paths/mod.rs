@@ -92,12 +92,10 @@ impl PathFinder {
         self.with_grid(map, |grid| {
             let start = grid.place_for(map, from)?;
             grid.place_for(map, to)?;
-            let mut approach = self.search(grid, map, (from, start), to, LONG_SEARCH);
             let is_wall =
                 |cell: IVec2| cell.min_element() < 0 || self.costs.of_block(map, cell, IVec2::ONE) == WALL;
-            if approach.places_searched == LONG_SEARCH && !is_walled_in(to.cell(), from.cell(), is_wall) {
-                approach = self.search(grid, map, (from, start), to, u32::MAX);
-            }
+            let gives_up = || is_walled_in(to.cell(), from.cell(), is_wall);
+            let approach = self.search(grid, map, (from, start), to, &gives_up);
             approach.reaches_goal.then_some(approach.path)
         })
     }
@@ -107,7 +105,7 @@ impl PathFinder {
     fn approach(&self, map: &TileMap, from: Position, to: Position) -> Option<Approach> {
         self.with_grid(map, |grid| {
             let start = grid.place_for(map, from).or_else(|| grid.nearest_place(from))?;
-            Some(self.search(grid, map, (from, start), to, LONG_SEARCH))
+            Some(self.search(grid, map, (from, start), to, &|| true))
         })
     }
 
@@ -140,13 +138,14 @@ impl PathFinder {
         Grid::with(map, span_of(self.body_size), &self.costs, work)
     }
 
+    /// `gives_up` is asked once, if the search gets long.
     fn search(
         &self,
         grid: &mut Grid,
         map: &TileMap,
         (from, start): (Position, IVec2),
         to: Position,
-        limit: u32,
+        gives_up: &dyn Fn() -> bool,
     ) -> Approach {
         let goal = grid.place_for(map, to);
         let aim = goal.unwrap_or_else(|| grid.clamped_place(to));
@@ -158,7 +157,11 @@ impl PathFinder {
                 nearest = (left, place);
             }
             places_searched += 1;
-            if left == 0 || places_searched == limit { Visit::Stop } else { Visit::Expand }
+            if left == 0 || places_searched == LONG_SEARCH && gives_up() {
+                Visit::Stop
+            } else {
+                Visit::Expand
+            }
         };
         grid.search(map, start, |place| search::length_between(place, aim), visit);
         let (_, last) = nearest;

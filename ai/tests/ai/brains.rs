@@ -128,6 +128,7 @@ fn a_patrol_visits_its_posts_in_turn_pauses_at_each_and_skips_one_in_a_wall() {
                 stayed == 30
             });
             assert!(has_paused, "{jumps} {mark}");
+            assert!(!game.world().get::<&Patrol>(guard).unwrap().navigator().has_no_way());
         }
     }
 }
@@ -147,6 +148,30 @@ fn wanderers_go_their_own_ways_near_home() {
         }
         assert!(columns.len() >= 4 && columns.iter().all(|x| (10..=16).contains(x)), "{jumps}: {columns:?}");
         assert!(ticks_apart > 200, "{jumps}: {ticks_apart}");
+    }
+}
+
+#[test]
+fn chasers_wanderers_and_those_that_flee_get_where_they_are_going_and_keep_off_spikes() {
+    let sketch = Sketch("............ ............ ............ ............ a.b..^^....c ############");
+    for jumps in [false, true] {
+        let mut game = sketch.game();
+        spawn_player(&mut game, 0, sketch.feet('a'));
+        let chaser = spawn(&mut game, jumps, sketch.feet('c'), Chase::players().cost("spikes", 0));
+        let coward =
+            spawn(&mut game, jumps, sketch.feet('b'), Flee::players().within(20.0).cost("spikes", 0));
+        let wanderer =
+            spawn(&mut game, jumps, sketch.feet('b'), Wander::within(9.0).pausing(0.0).cost("spikes", 0));
+        let mut has_arrived = [false; 3];
+        for _ in 0..600 {
+            game.tick();
+            assert_eq!([chaser, coward, wanderer].map(|entity| touches(&game, entity, "spikes")), [false; 3]);
+            has_arrived[0] |= game.world().get::<&Chase>(chaser).unwrap().navigator().has_arrived();
+            has_arrived[1] |= game.world().get::<&Flee>(coward).unwrap().navigator().has_arrived();
+            has_arrived[2] |= game.world().get::<&Wander>(wanderer).unwrap().navigator().has_arrived();
+        }
+        assert_eq!(has_arrived, [true; 3], "{jumps}");
+        assert!(gap(&game, chaser, coward) > 10.0, "{jumps}");
     }
 }
 

@@ -50,7 +50,7 @@ fn a_start_inside_a_wall_or_outside_the_map() {
     }
 }
 
-/// Charting all of its floors would take minutes.
+/// Charting all of its floors would take far too long.
 #[test]
 fn a_sealed_room_in_a_huge_map() {
     let mut map = TileMap::new(2048, 2048).unwrap();

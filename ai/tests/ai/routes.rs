@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
-use quadrille_ai::RouteFinder;
-use quadrille_ecs::{Controller, Rng, TickRate, TimeScale};
+use hecs::Entity;
+use quadrille_ai::{Navigator, RouteFinder};
+use quadrille_ecs::{Brain, Controller, Game, Input, Observation, Rng, TickRate, TimeScale};
 use quadrille_physics::*;
 
 use crate::support::*;
@@ -14,11 +15,12 @@ struct Build {
     size: Vec2,
     legs: Platformer,
     abilities: Option<Abilities>,
+    rate: TickRate,
 }
 
 impl Build {
     fn with(legs: Platformer) -> Self {
-        Self { size: Vec2::splat(0.75), legs, abilities: None }
+        Self { size: Vec2::splat(0.75), legs, abilities: None, rate: TickRate::HZ_60 }
     }
 
     fn usual() -> Self {
@@ -40,16 +42,24 @@ impl Build {
         Self { abilities: Some(abilities), ..Self::with(Platformer::default().jumping(2.2, 0.3)) }
     }
 
+    fn giant_at_30_hz() -> Self {
+        Self {
+            size: vec2(1.5, 1.8),
+            rate: TickRate::HZ_30,
+            ..Self::with(Platformer::default().jumping(4.2, 0.45))
+        }
+    }
+
     fn body(self, feet: Position) -> Body {
         Body::at(feet).sized(self.size.x, self.size.y)
     }
 
     fn finder(self) -> RouteFinder {
-        let finder = RouteFinder::new(self.body(Position::default()), self.legs, TickRate::HZ_60);
+        let finder = RouteFinder::new(self.body(Position::default()), self.legs, self.rate);
         self.abilities.into_iter().fold(finder, RouteFinder::abilities).cost("spikes", 0).cost("mud", 4)
     }
 
-    fn spawn(self, game: &mut quadrille_ecs::Game, feet: Position, goal: Position) -> hecs::Entity {
+    fn spawn(self, game: &mut Game, feet: Position, goal: Position) -> Entity {
         let entity = game.spawn((self.body(feet), self.legs, Controller::default(), GoTo::new(goal)));
         if let Some(abilities) = self.abilities {
             game.edit(|tick| tick.world.insert_one(entity, abilities).unwrap());
@@ -108,6 +118,31 @@ fn random_level(rng: &mut Rng) -> TileMap {
     map
 }
 
+struct Trip {
+    start: Position,
+    goal: Position,
+    /// Where the route ends, and the seconds that it takes.
+    end: Position,
+    seconds: f32,
+}
+
+impl Trip {
+    fn has_ended(&self, game: &Game, entity: Entity) -> bool {
+        (body(game, entity).position() - self.end).length() < 0.5 && navigator(game, entity).has_arrived()
+    }
+}
+
+/// Between two random cells, if there is a route.
+fn random_trip(build: Build, map: &TileMap, rng: &mut Rng) -> Option<Trip> {
+    let [from, goal] = [(); 2].map(|()| middle_of(ivec2(rng.int(0..SIZE.x), rng.int(0..SIZE.y))));
+    let route = build.finder().find(map, from, goal)?;
+    let [start, .., end] = *route.points() else { return None };
+    let is_on_spikes = map.tiles_in(build.body(start).bounds()).any(|(_, tile)| tile.is("spikes"));
+    // A body that is spawned on a ladder has no hold of it.
+    let can_start = !is_on_spikes && map.get(start.cell()).shape() != Shape::Ladder;
+    can_start.then(|| Trip { start, goal, end, seconds: route.cost() })
+}
+
 /// How many routes were planned on these maps, and which of them were not followed to the end: alive, and in twice the
 /// time that was planned and five seconds.
 fn follow_random_routes(build: Build, seeds: Range<u64>) -> (usize, Vec<String>) {
@@ -115,33 +150,22 @@ fn follow_random_routes(build: Build, seeds: Range<u64>) -> (usize, Vec<String>)
     for seed in seeds {
         let mut rng = Rng::new(seed);
         let map = random_level(&mut rng);
-        let mut game = game_on(map.clone());
-        let mut underway = Vec::new();
-        for _ in 0..40 {
-            let [from, to] = [(); 2].map(|()| middle_of(ivec2(rng.int(0..SIZE.x), rng.int(0..SIZE.y))));
-            let Some(route) = build.finder().find(&map, from, to) else { continue };
-            let [start, .., end] = *route.points() else { continue };
-            let is_on_spikes = map.tiles_in(build.body(start).bounds()).any(|(_, tile)| tile.is("spikes"));
-            // A body that is spawned on a ladder has no hold of it.
-            if !is_on_spikes && map.get(start.cell()).shape() != Shape::Ladder {
-                let deadline = (2.0 * route.cost() + 5.0) * 60.0;
-                underway.push((build.spawn(&mut game, start, to), start, end, deadline as u64));
-            }
-        }
+        let mut game = game_at(build.rate, map.clone());
+        let trips = (0..40).filter_map(|_| random_trip(build, &map, &mut rng));
+        let mut underway: Vec<_> =
+            trips.map(|trip| (build.spawn(&mut game, trip.start, trip.goal), trip)).collect();
         planned += underway.len();
         while !underway.is_empty() {
             game.tick();
-            for (entity, start, end, deadline) in std::mem::take(&mut underway) {
-                let feet = body(&game, entity).position();
-                let has_failed = touches(&game, entity, "spikes") || game.tick_count() > deadline;
+            let seconds = game.tick_count() as f32 * build.rate.dt();
+            underway.retain(|&(entity, ref trip)| {
+                let has_failed = touches(&game, entity, "spikes") || seconds > 2.0 * trip.seconds + 5.0;
                 if has_failed {
-                    failures.push(format!("seed {seed}: from {start:?} to {end:?}, at {feet:?}"));
-                } else if !navigator(&game, entity).has_arrived() || (feet - end).length() > 0.5 {
-                    underway.push((entity, start, end, deadline));
-                    continue;
+                    let feet = body(&game, entity).position();
+                    failures.push(format!("seed {seed}: {:?} to {:?}, at {feet:?}", trip.start, trip.end));
                 }
-                game.edit(|tick| tick.commands.destroy(entity));
-            }
+                !has_failed && !trip.has_ended(&game, entity)
+            });
         }
     }
     (planned, failures)
@@ -175,9 +199,16 @@ fn a_double_jumper_with_a_dash_follows_99_in_100_random_routes() {
 }
 
 #[test]
+fn a_giant_at_30_hz_follows_99_in_100_random_routes() {
+    assert_follows_99_in_100(Build::giant_at_30_hz(), 56..68);
+}
+
+#[test]
 #[ignore = "the same on many more maps, for the figures in the manual"]
 fn each_tuning_follows_99_in_100_routes_on_200_maps() {
-    for build in [Build::usual(), Build::heavy(), Build::wall_jumper(), Build::acrobat()] {
+    for build in
+        [Build::usual(), Build::heavy(), Build::wall_jumper(), Build::acrobat(), Build::giant_at_30_hz()]
+    {
         assert_follows_99_in_100(build, 1000..1200);
     }
 }
@@ -247,6 +278,39 @@ fn a_follower_that_is_knocked_about_still_arrives() {
         }
         assert_arrives(&mut game, entity, 600);
     }
+}
+
+#[test]
+fn on_random_maps_a_follower_that_is_knocked_off_arrives_if_it_lands_where_there_is_a_route() {
+    let mut recovered = 0;
+    for seed in 0..9 {
+        let mut rng = Rng::new(seed);
+        let build = [Build::usual(), Build::heavy(), Build::wall_jumper()][seed as usize % 3];
+        let map = random_level(&mut rng);
+        let mut game = game_on(map.clone());
+        let trips: Vec<_> = (0..20).filter_map(|_| random_trip(build, &map, &mut rng)).collect();
+        let mut underway: Vec<_> =
+            trips.iter().map(|trip| (build.spawn(&mut game, trip.start, trip.goal), trip)).collect();
+        (0..50).for_each(|_| game.tick());
+        for (entity, _) in &underway {
+            let blow = vec2(rng.float(-15.0..15.0), rng.float(-15.0..5.0));
+            change_body(&mut game, *entity, |body| body.set_speed(blow));
+        }
+        run_until(&mut game, 1800, |game| {
+            underway.retain(|(entity, trip)| {
+                let is_there = trip.has_ended(game, *entity);
+                recovered += usize::from(is_there);
+                !is_there && body(game, *entity).position().cell().y < SIZE.y
+            });
+            underway.is_empty()
+        });
+        for (entity, trip) in underway {
+            let feet = body(&game, entity).position();
+            let has_route = build.finder().find(&map, feet, trip.goal).is_some();
+            assert!(!has_route && navigator(&game, entity).has_no_way(), "seed {seed}: at {feet:?}");
+        }
+    }
+    assert!(recovered > 40, "{recovered}");
 }
 
 #[test]
@@ -325,4 +389,25 @@ fn a_follower_gets_off_a_lift_and_over_a_block_that_is_not_in_the_map() {
     game.spawn((Body::at(PITS.feet('b') - vec2(2.0, 0.0)).sized(1.0, 1.0), Solid::default()));
     let entity = Build::usual().spawn(&mut game, PITS.feet('a') + vec2(1.0, -1.5), PITS.middle('b'));
     assert_arrives(&mut game, entity, 400);
+}
+
+#[test]
+fn a_follower_that_is_stopped_over_a_pit_finishes_its_jump() {
+    /// Stops for good once it is past this x.
+    #[derive(Clone, Debug, serde::Serialize)]
+    struct Quitter(f32, Navigator);
+
+    impl Brain for Quitter {
+        fn think(&mut self, me: Entity, seen: &Observation<'_>) -> Input {
+            let x = seen.world.get::<&Body>(me).unwrap().position().to_vec2().x;
+            if x > self.0 { self.1.stop(me, seen) } else { self.1.go_to(PITS.middle('b'), me, seen) }
+        }
+    }
+
+    let mut game = PITS.game();
+    let entity =
+        game.add_brain::<Quitter>().spawn(jumper(PITS.feet('a'), Quitter(6.5, Navigator::default())));
+    (0..240).for_each(|_| game.tick());
+    let cell = body(&game, entity).position().cell();
+    assert!((8..14).contains(&cell.x) && cell.y == 4, "{cell}");
 }

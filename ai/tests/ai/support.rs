@@ -1,7 +1,7 @@
 use glam::{IVec2, Vec2, ivec2};
 use hecs::{DynamicBundle, Entity};
 use quadrille_ai::{Navigator, ReadyBrains};
-use quadrille_ecs::{Brain, Controller, Game, Input, Observation};
+use quadrille_ecs::{Brain, Controller, Game, Input, Observation, TickRate};
 use quadrille_physics::*;
 use serde::{Deserialize, Serialize};
 
@@ -74,7 +74,11 @@ pub(crate) fn middle_of(cell: IVec2) -> Position {
 }
 
 pub(crate) fn game_on(map: TileMap) -> Game {
-    let mut game = Game::new((map, ReadyBrains));
+    game_at(TickRate::HZ_60, map)
+}
+
+pub(crate) fn game_at(rate: TickRate, map: TileMap) -> Game {
+    let mut game = Game::builder().rate(rate).build((map, ReadyBrains));
     game.add_brain::<GoTo>().register_saved::<GoTo>("go_to");
     game
 }

@@ -38,7 +38,7 @@ pub fn game(count: usize, seed: u64) -> Game {
 /// The map and its flow field, with nobody on it.
 pub(super) fn field(seed: u64) -> Game {
     let mut game = Game::builder().id("horde").seed(seed).build(scene::map(seed));
-    game.insert_resource(FlowField::new(Vec2::splat(ENEMY_SIZE))).register_saved::<FlowField>("flow field");
+    game.add(FlowField::new(Vec2::splat(ENEMY_SIZE)));
     game
 }
 
