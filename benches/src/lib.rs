@@ -9,6 +9,7 @@ mod horde;
 mod levels;
 mod outcome;
 mod pairs;
+mod paths;
 mod report;
 mod snapshot;
 mod sprites;
@@ -38,6 +39,8 @@ pub fn benches() -> Vec<Bench> {
         horde::dense(),
         swarm::bench(),
         pairs::bench(),
+        paths::scattered(),
+        paths::rooms(),
         churn::bench(),
         snapshot::bench(),
         arena::bench(),
