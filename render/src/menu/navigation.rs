@@ -112,7 +112,11 @@ impl Menu {
                 }
                 _ => self.page.rows.iter().any(|row| row.key.map(Control::Key) == Some(control)),
             };
-            let Some(command) = Command::of(control).filter(|_| !is_taken) else { continue };
+            // The control that began a conversation is the one that a player presses to go on with it.
+            let talks = matches!(control, Control::Key(Key::E) | Control::Pad(_, PadButton::North));
+            let command =
+                if talks && self.is_dialogue() { Some(Command::Confirm) } else { Command::of(control) };
+            let Some(command) = command.filter(|_| !is_taken) else { continue };
             if let Command::Move(direction) = command {
                 self.repeat.start(direction, Some(control));
             }
