@@ -9,6 +9,7 @@ mod events;
 mod frames;
 mod input;
 mod lifecycle;
+mod lighting;
 #[cfg(feature = "macroquad")]
 mod manual;
 mod menus;
