@@ -1,8 +1,8 @@
 //! The title and the pause menu that the games share: scenes that lie over the game and let it show through.
 
-use quadrille::{Audio, PadButton, PlayerOptions, Theme, prelude::*};
+use quadrille::{PadButton, PlayerOptions, Theme, prelude::*};
 
-use crate::{Options, Pilot, sounds::menu_sounds};
+use crate::{Options, Pilot};
 
 /// What a game waits under until the player is ready.
 #[derive(Clone, Copy)]
@@ -73,14 +73,7 @@ fn see_through_scene(id: &str, list: impl FnMut(&mut Menu, &mut Frame<'_>) + 'st
     let mut scene = Game::builder().id(id).build(Visuals);
     scene.cosmetics().get_mut::<GameCamera>().background = None;
     scene.on_menu(list);
-    scene.on_frame(sound_if_the_game_does).always();
     scene
-}
-
-fn sound_if_the_game_does(frame: &mut Frame<'_>) {
-    if frame.cosmetics.try_get::<Audio>().is_some() {
-        menu_sounds(frame);
-    }
 }
 
 fn pause_menu(
@@ -105,8 +98,6 @@ fn pause_menu(
 
 fn options_button(menu: &mut Menu, frame: &mut Frame<'_>) {
     if frame.scenes.shared.try_get::<PlayerOptions>().is_some() && menu.button("Options") {
-        let mut options = PlayerOptions::menu();
-        options.on_frame(menu_sounds).always();
-        frame.scenes.push(options);
+        frame.scenes.push(PlayerOptions::menu());
     }
 }

@@ -1,6 +1,6 @@
 //! The embedded sounds and music. `assets/sounds/synthesize.py` makes them.
 
-use quadrille::{MenuEvent, prelude::*};
+use quadrille::{MenuSounds, prelude::*};
 
 macro_rules! files {
     ($extension:literal: $($name:literal),*) => {
@@ -24,6 +24,7 @@ pub(crate) fn install(game: &mut Game, music: &str) -> Result<(), Error> {
     }
     game.add(sounds).insert_cosmetic(Music::new(music));
     game.cosmetics().get::<Audio>().follow_slow_motion(true);
+    game.add(MenuSounds::new(PlaySound::new("land").volume(0.5), PlaySound::new("coin").volume(0.5)));
     game.on_pre(mute_on_key()).named("mute_on_key").always();
     Ok(())
 }
@@ -51,13 +52,5 @@ fn mute_on_key() -> impl FnMut(&mut Frame<'_>) {
             }
             audio.set_volume(Audio::MASTER, if volume > 0.0 { 0.0 } else { unmuted });
         }
-    }
-}
-
-/// For a menu's scene, over a game that has the sounds.
-pub(crate) fn menu_sounds(frame: &mut Frame<'_>) {
-    if let Some(event) = frame.events.read::<MenuEvent>().last() {
-        let name = if event == MenuEvent::Confirmed { "coin" } else { "land" };
-        frame.events.send(PlaySound::new(name).volume(0.5).menu());
     }
 }
