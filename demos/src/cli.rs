@@ -45,7 +45,6 @@ pub(crate) enum Demo {
     /// Run, jump, collect the coins and reach the door (the default)
     Platformer(platformer::Args),
     /// A small metroidvania: find a dash and a double jump, beat the boss and light the beacon
-    #[command(hide = true)]
     Quest(quest::Args),
     /// Hold out against waves of enemies, aiming with the mouse
     Arena(arena::Args),

@@ -2,7 +2,7 @@
 
 use quadrille::{Bounce, math, prelude::*};
 
-use crate::{Failure, Options, arena, horde, lab, platformer, smoothing, swarm, versus};
+use crate::{Failure, Options, arena, horde, lab, platformer, quest, smoothing, swarm, versus};
 
 /// How long each run is.
 pub const TICKS: u64 = 600;
@@ -17,6 +17,7 @@ pub const RUNS: &[(&str, Build)] = &[
     ("horde --entities 300", |options| horde::game(&horde::Args { entities: 300 }, options)),
     ("lab", lab::game),
     ("platformer", |options| platformer::game(&Default::default(), options)),
+    ("quest", |options| quest::game(&Default::default(), options)),
     ("smoothing", smoothing::game),
     ("swarm --entities 200", |options| swarm::game(&swarm::Args { entities: 200 }, options)),
     ("versus", |options| versus::game(&Default::default(), options)),

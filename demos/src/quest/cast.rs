@@ -1,9 +1,9 @@
 //! What each object of the LDtk project becomes.
 
-use quadrille::{Light, hecs::EntityBuilder, prelude::*};
+use quadrille::{Chase, Light, Patrol, hecs::EntityBuilder, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::foes::{Crawler, Frog, Moth, Toad};
+use super::foes::{Frog, Toad};
 
 pub(super) const HERO: CollisionLayers = CollisionLayers::single(0);
 /// What costs a heart to touch.
@@ -43,12 +43,13 @@ pub(super) fn spawn(tick: &mut Tick, object: &Object) {
         |life, layers| (Life::new(life), Collider::on(layers), Cooldowns::default(), Effects::default());
     let foe = |life| mortal(life, HARMFUL | BREAKABLE);
     let flame = |radius| Light::new(FLAME, radius).flickering(0.04);
-    let walker = (Platformer::default().running(2.0, 0.1), Controller::default());
-    let flier = (TopDown::default().running(3.5, 0.4), Controller::default());
+    let walker = (Platformer::default().running(2.0, 0.1), Controller::default(), Patrol::default());
+    let flier = (TopDown::default().running(3.5, 0.4), Controller::default(), Chase::players().within(8.0));
     let rise = Tween::new(Vec2::ZERO).to(vec2(0.0, -3.0), 1.2, Ease::InOut(Curve::Cubic));
 
     let mut entity = EntityBuilder::new();
-    entity.add_bundle((object.key(), Sprite::new(&object.name().to_lowercase()), Animation::default()));
+    let sprite = Sprite::new(&object.name().to_lowercase());
+    entity.add_bundle((object.key(), sprite, Animation::default()));
     match object.name() {
         "Ember" => entity.add_bundle(thing(Thing::Ember, 1.0, 1.0)).add(flame(2.0)),
         "Heart" => entity.add_bundle(thing(Thing::Heart, 1.0, 1.0)).add(Light::new(0xff_80_90, 3.0)),
@@ -59,16 +60,17 @@ pub(super) fn spawn(tick: &mut Tick, object: &Object) {
         "Snail" => entity.add_bundle(thing(Thing::Snail, 5.0, 2.0)),
         "Torch" => entity.add_bundle((body(1.0, 1.0).ghost(), flame(5.0))),
         "Mushroom" => entity.add_bundle((body(1.0, 1.0).ghost(), Light::new(0x30_b0_b0, 3.5))),
-        "Crawler" => entity.add_bundle(foe(2)).add_bundle(walker).add_bundle((Crawler, body(0.8, 0.55))),
-        "Moth" => entity.add_bundle(foe(2)).add_bundle(flier).add_bundle((Moth, body(0.7, 0.7), flame(1.5))),
+        "Crawler" => entity.add_bundle(foe(2)).add_bundle(walker).add(body(0.8, 0.55)),
+        "Moth" => entity.add_bundle(foe(2)).add_bundle(flier).add_bundle((body(0.7, 0.7), flame(1.5))),
         "Frog" => entity.add_bundle(foe(2)).add_bundle((Frog, body(0.8, 0.7).gravity(60.0))),
         "Toad" => entity.add_bundle(foe(24)).add_bundle((Toad, Lock, body(2.1, 1.9).gravity(50.0))),
         "Seal" => entity.add_bundle(mortal(3, BREAKABLE)).add_bundle((Lock, body(0.8, 1.6).ghost())),
         "Gate" => entity.add_bundle((Solid::default(), body(1.0, 3.0).ghost(), BodyTween::new(rise))),
         _ => entity.add(body(1.0, 1.0).ghost()),
     };
+    // Foes pass in front of the furniture, and a bubble can slow them.
     if entity.has::<Life>() {
-        entity.add_bundle((TimeScale::default(), Sequence::default()));
+        entity.add_bundle((sprite.on_layer(1), TimeScale::default(), Sequence::default()));
     }
     tick.world.spawn(entity.build());
 }

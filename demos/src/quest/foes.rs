@@ -1,6 +1,6 @@
-//! Crawlers, moths, frogs and the Toad King.
+//! Frogs and the Toad King. Crawlers and moths have the engine's ready brains.
 
-use quadrille::{Brain, FlowField, Light, prelude::*};
+use quadrille::{Light, ReadyBrains, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -13,14 +13,6 @@ const DROP_GRAVITY: f32 = 14.0;
 /// The seconds that the king's leap takes, under its gravity of 50.
 const LEAP_SECONDS: f32 = 0.95;
 
-/// Walks to and fro, and turns at walls and ledges.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Crawler;
-
-/// Flies to the flame, round any wall.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Moth;
-
 /// Sits, and spits at a flame that it can see.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Frog;
@@ -29,35 +21,9 @@ pub(super) struct Frog;
 pub(super) struct Toad;
 
 pub(super) fn install(game: &mut Game) {
-    game.add_brain::<Crawler>().register_saved::<Crawler>("crawler");
-    game.add_brain::<Moth>().register_saved::<Moth>("moth");
-    game.register_saved::<Frog>("frog").register_saved::<Toad>("toad");
-    game.insert_resource(FlowField::new(Vec2::splat(0.7))).register_saved::<FlowField>("flow field");
-    game.on_fixed(|tick| {
-        let flame = flame(tick).center();
-        tick.resources.get_mut::<FlowField>().update(&tick.resources.get(), [flame]);
-    });
+    game.add(ReadyBrains).register_saved::<Frog>("frog").register_saved::<Toad>("toad");
     game.on_fixed(run_frogs);
     game.on_fixed(run_toad);
-}
-
-impl Brain for Crawler {
-    fn think(&mut self, me: Entity, seen: &Observation<'_>) -> Input {
-        let Ok(body) = seen.world.get::<&Body>(me) else { return Input::default() };
-        let ahead = (body.position() + vec2(0.5 * body.facing(), 0.5)).cell();
-        let at_ledge = body.on_ground() && !seen.resources.get::<TileMap>().is_solid(ahead);
-        let turns = at_ledge || body.on_wall() == Some(body.facing());
-        Input::default().with_stick(Vec2::X * if turns { -body.facing() } else { body.facing() })
-    }
-}
-
-impl Brain for Moth {
-    fn think(&mut self, me: Entity, seen: &Observation<'_>) -> Input {
-        let Ok(body) = seen.world.get::<&Body>(me) else { return Input::default() };
-        let field = seen.resources.get::<FlowField>();
-        let is_near = field.distance(body.center()).is_some_and(|cells| cells < 11.0);
-        Input::default().with_stick(if is_near { field.steer(&body) } else { Vec2::ZERO })
-    }
 }
 
 fn flame(tick: &mut Tick) -> Body {

@@ -69,8 +69,8 @@ pub(super) fn arrive(tick: &mut Tick, _: &Level) {
         hero.footing = body.position();
         if !life.is_alive() {
             *life = Life::new(hearts).lingering();
-            tick.commands.remove::<Suspended>(entity);
         }
+        tick.commands.remove::<Suspended>(entity);
     }
 }
 

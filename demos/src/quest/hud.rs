@@ -13,10 +13,10 @@ const GOLD: u32 = 0xff_d0_60;
 const PANEL: Rgba = Rgba([21, 15, 38, 225]);
 /// What a sign or a line of dialogue calls each action, which is also its touch button's label.
 const ACTIONS: [(&str, Button, Vec2); 4] = [
-    ("jump", Button::Jump, vec2(-56.0, -64.0)),
-    ("slash", Button::Fire, vec2(-140.0, -56.0)),
-    ("dash", Button::Dash, vec2(-52.0, -148.0)),
-    ("bubble", Button::Use, vec2(-134.0, -140.0)),
+    ("jump", Button::Jump, vec2(-42.0, -72.0)),
+    ("slash", Button::Fire, vec2(-116.0, -52.0)),
+    ("dash", Button::Dash, vec2(-42.0, -152.0)),
+    ("bubble", Button::Use, vec2(-116.0, -132.0)),
 ];
 
 /// A line that shows for a while. It is a cosmetic.
@@ -38,7 +38,7 @@ struct Hint(Option<String>);
 pub(super) fn install(game: &mut Game) {
     let actions = ACTIONS.map(|(label, button, place)| TouchButton::action(label, button, place));
     let arrows = [Intent::Left, Intent::Right, Intent::Down].map(phone::arrow);
-    phone::install(game, uvec2(256, 200), Scaling::Expand, [&actions[..], &arrows].concat());
+    phone::install(game, uvec2(288, 216), Scaling::Fit, [&actions[..], &arrows].concat());
     game.insert_cosmetic(Notice::default()).insert_cosmetic(Hint(None));
     game.on_enter(|frame| frame.scenes.shared.insert(theme()));
     game.on_frame(name_the_room);
@@ -152,8 +152,9 @@ fn draw_words(canvas: &mut Canvas<'_>) {
     let (cosmetics, size) = (canvas.game.cosmetics(), canvas.size());
     let style = TextStyle::new(hud::TEXT).centered().wrapped(size.x - 24.0);
     let notice = cosmetics.get::<Notice>();
-    let color = Rgba::from(GOLD).with_alpha((2.0 * notice.seconds_left).clamp(0.0, 1.0));
-    canvas.text(&notice.text, vec2(size.x / 2.0, 38.0), style.colored(color));
+    let opacity = (2.0 * notice.seconds_left).clamp(0.0, 1.0);
+    let fading = style.colored(Rgba::from(GOLD).with_alpha(opacity)).outlined(PANEL.with_alpha(opacity));
+    canvas.text(&notice.text, vec2(size.x / 2.0, 38.0), fading);
     if let Some(text) = &cosmetics.get::<Hint>().0 {
         let area = style.measure(text) + 10.0;
         let corner = vec2((size.x - area.x) / 2.0, size.y - area.y - 4.0).floor();
@@ -161,6 +162,11 @@ fn draw_words(canvas: &mut Canvas<'_>) {
         canvas.text(text, vec2(size.x / 2.0, corner.y + 6.0), style);
     }
     if *cosmetics.get::<Pilot>() == Pilot::Ai {
-        canvas.text("The AI plays", vec2(size.x - 6.0, 6.0), TextStyle::new(hud::DIM).right_aligned());
+        let keys = if cosmetics.get::<Devices>().uses_touch() { "" } else { " (Tab)" };
+        canvas.text(
+            &format!("The AI plays{keys}"),
+            vec2(size.x - 6.0, 6.0),
+            TextStyle::new(hud::TEXT).outlined(PANEL).right_aligned(),
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Poses, light, dust, sound and the camera. None of it can change the game.
 
-use quadrille::{Light, Lighting, MenuSounds, ObjectKey, Scaling, Tweenable, math, prelude::*};
+use quadrille::{Light, Lighting, ObjectKey, Scaling, Tweenable, math, prelude::*};
 
 use super::{
     Progress,
@@ -13,6 +13,11 @@ use crate::sounds;
 const SPARK: u32 = 0xff_d0_60;
 const WATER: u32 = 0x7f_d0_ff;
 const DAWN: u32 = 0xff_e0_c8;
+/// The draw layer of the rooms' furthest backdrop.
+const SKY: i16 = -5;
+
+/// How far the sun is up, from 0 to 1. It is a cosmetic.
+struct Sunrise(f32);
 
 pub(super) fn install(game: &mut Game) -> Result<(), Error> {
     game.add(Lighting::new(Rgba::WHITE, DARKNESS));
@@ -25,11 +30,12 @@ pub(super) fn install(game: &mut Game) -> Result<(), Error> {
     game.on_fixed(sounds::sound_jumps).in_stage(Stage::Late);
     game.on_fixed(kick_up_dust).in_stage(Stage::Late);
     game.on_frame(set_the_scene).always();
+    game.insert_cosmetic(Sunrise(0.0)).on_draw(SKY, Space::View, draw_sunrise);
     game.on_frame(pose_hero);
+    game.on_frame(look_ahead);
     game.on_frame(pose_things).always();
     game.on_frame(show_feats);
     game.on_frame(show_blows);
-    game.add(MenuSounds::new(PlaySound::new("land").volume(0.5), PlaySound::new("coin").volume(0.5)));
     sounds::install(game, "dusk")
 }
 
@@ -38,12 +44,11 @@ fn set_the_scene(frame: &mut Frame<'_>) {
     let current = frame.resources.get::<CurrentLevel>();
     let fields = current.level().fields();
     let is_dawn = frame.resources.get::<Progress>().won && fields["music"].as_str() == Some("dusk");
-    let mut lighting = frame.cosmetics.get_mut::<Lighting>();
-    lighting.ambient = match fields["light"].as_color() {
-        Some(night) if !is_dawn => night,
-        _ => lighting.ambient.blend(DAWN.into(), (4.0 * frame.time().real_dt).min(1.0)),
-    };
-    drop(lighting);
+    let mut sunrise = frame.cosmetics.get_mut::<Sunrise>();
+    sunrise.0 = if is_dawn { (sunrise.0 + frame.time().real_dt / 3.0).min(1.0) } else { 0.0 };
+    let night = fields["light"].as_color().unwrap_or(Rgba::WHITE);
+    frame.cosmetics.get_mut::<Lighting>().ambient = night.blend(DAWN.into(), sunrise.0);
+    drop(sunrise);
 
     let is_fight_over = frame.world.query::<&Lock>().iter().len() == 0;
     let track = match fields["music"].as_str() {
@@ -52,6 +57,17 @@ fn set_the_scene(frame: &mut Frame<'_>) {
         track => track.unwrap_or("dusk"),
     };
     frame.cosmetics.insert(Music::new(track).fade(1.5));
+}
+
+/// Bands of color over the night sky, from blue down to gold.
+fn draw_sunrise(canvas: &mut Canvas<'_>) {
+    const BANDS: u8 = 16;
+    let opacity = 0.85 * canvas.game.cosmetics().get::<Sunrise>().0;
+    let size = canvas.size() / vec2(1.0, BANDS.into());
+    for band in (0..BANDS).map(f32::from).filter(|_| opacity > 0.0) {
+        let color = Rgba::from(0x58_90_e8).blend(0xff_b0_60.into(), (band / 10.0).min(1.0));
+        canvas.rectangle(Vec2::Y * size * band, size, color.with_alpha(opacity));
+    }
 }
 
 fn sparks(at: Position, count: u32, color: u32) -> Burst {
@@ -103,6 +119,16 @@ fn pose_hero(frame: &mut Frame<'_>) {
         sprite.tint = Rgba::WHITE.with_alpha(if is_blinking { 0.4 } else { 1.0 });
         let radius = if life.is_alive() { 7.0 } else { 0.0 };
         light.radius = radius + (light.radius - radius) * fade;
+    }
+}
+
+/// So that even a phone shows the far side of a gap.
+fn look_ahead(frame: &mut Frame<'_>) {
+    let mut camera = frame.cosmetics.get_mut::<GameCamera>();
+    let fade = math::exp(-1.5 * frame.time().dt);
+    for body in frame.world.query_mut::<&Body>().with::<&Hero>() {
+        let ahead = 3.0 * body.facing();
+        camera.lead.x = ahead + (camera.lead.x - ahead) * fade;
     }
 }
 

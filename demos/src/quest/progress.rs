@@ -40,7 +40,8 @@ impl Progress {
         4 + self.extra_hearts.min(8)
     }
 
-    pub(super) fn abilities(&self) -> Abilities {
+    /// What the hero can do with what it has found.
+    pub fn abilities(&self) -> Abilities {
         let abilities = Abilities::default().air_jumps(self.feather.into());
         if self.dash { abilities.dashing(4.5, 0.2, 0.25) } else { abilities }
     }

@@ -11,6 +11,7 @@ mod phones;
 mod platformer;
 mod platformer_ai;
 mod quest;
+mod quest_solver;
 mod released;
 mod replays;
 mod saves;

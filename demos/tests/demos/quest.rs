@@ -140,6 +140,28 @@ fn a_new_game_asks_before_it_replaces_a_save_even_a_damaged_one() {
 }
 
 #[test]
+fn a_hero_who_quits_as_it_dies_can_walk_when_the_game_continues() {
+    let mut runner = at_the_title(Storage::in_memory());
+    choose(&mut runner, "New game");
+    frames(&mut runner, 30);
+    let (entity, _) = hero(runner.game());
+    runner.game_mut().edit(|tick| tick.world.get::<&mut Life>(entity).unwrap().hit(3, None));
+    let crawler = bodies(runner.game(), "crawler")[0].position().to_dvec2();
+    put_hero(runner.game_mut(), crawler.x, crawler.y);
+    frames(&mut runner, 5);
+    assert_eq!(hearts(runner.game()), 0);
+    tap(&mut runner, Key::Escape);
+    for label in ["Save and quit", "Continue"] {
+        frames(&mut runner, 2);
+        choose(&mut runner, label);
+    }
+    frames(&mut runner, 100);
+    send(&mut runner, DeviceEvent::Pressed(Key::Right.into()));
+    frames(&mut runner, 10);
+    assert!(hearts(runner.game()) == 4 && hero(runner.game()).1.speed().x > 7.0);
+}
+
+#[test]
 fn a_gamepad_starts_the_game_talks_to_the_snail_and_pauses() {
     let mut runner = at_the_title(Storage::in_memory());
     tap(&mut runner, PadButton::South);
@@ -151,9 +173,11 @@ fn a_gamepad_starts_the_game_talks_to_the_snail_and_pauses() {
     while runner.game().id() != "quest" && heard.len() < 20 {
         frames(&mut runner, 2);
         heard.extend(rows(&runner));
-        tap(&mut runner, PadButton::South);
+        tap(&mut runner, PadButton::North);
     }
     assert!(heard.iter().any(|line| line.contains("[Pad North] blows a bubble")), "{heard:?}");
+    frames(&mut runner, 5);
+    assert_eq!(runner.game().id(), "quest");
     assert!(progress(runner.game()).bubble && bodies(runner.game(), "bubble").is_empty());
     tap(&mut runner, PadButton::Start);
     frames(&mut runner, 2);
