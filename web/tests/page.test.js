@@ -88,6 +88,7 @@ test("quitting shows a sentence and a way on, which no Esc and no held Enter tak
 
 test("quitting leaves fullscreen, which would hide the way on", async (t) => {
   const { page, step } = await open(t, `${site}?lab`, { stepped: true });
+  await step(1);
   await page.evaluate("canvas.requestFullscreen()");
   await page.evaluate("canvas.dispatchEvent(new KeyboardEvent('keydown', { code: 'Escape' }))");
   await step(3);

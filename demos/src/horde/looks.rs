@@ -12,8 +12,9 @@ use crate::{Pilot, art, hud};
 
 const ART_GRID: u32 = 16;
 const GEM_COLOR: u32 = 0x67_e8_f9;
-const FLOOR_COLOR: u32 = 0x2b_2d_42;
-const WALL_COLOR: u32 = 0x7c_82_a1;
+/// The average colors of their art.
+const FLOOR_COLOR: u32 = 0x43_38_5b;
+const WALL_COLOR: u32 = 0x8e_92_b2;
 const NUMBER_SECONDS: f64 = 0.5;
 /// More would hide the enemies.
 const MOST_NUMBERS: usize = 40;
@@ -84,7 +85,7 @@ fn pose_hero(frame: &mut Frame<'_>) {
         animation.restart();
     }
     sprite.rotation = if life.is_alive() { 0.0 } else { std::f32::consts::FRAC_PI_2 };
-    sprite.tint = Rgba::WHITE.with_alpha(if cooldowns.has("safe") && flickers { 0.4 } else { 1.0 });
+    sprite.tint = Rgba::WHITE.with_alpha(if cooldowns.has("safe") && flickers { 0.6 } else { 1.0 });
 }
 
 fn draw_map(canvas: &mut Canvas<'_>) {

@@ -3,6 +3,7 @@
 
 mod ai;
 mod looks;
+mod noises;
 mod rules;
 pub mod scene;
 pub mod workload;
@@ -20,7 +21,7 @@ use crate::{
 const DEFAULT_ENEMIES: u32 = 4000;
 pub(crate) const MAX_ENEMIES: u32 = 1_000_000;
 const TITLE: Title =
-    Title { name: "HORDE", goal: "Last three minutes.\nYour gun fires by itself", touch_hint: None };
+    Title { name: "HORDE", goal: "Survive for three minutes.\nYour gun fires by itself.", touch_hint: None };
 
 /// The horde's own flags.
 #[derive(clap::Args, Clone, Debug)]
@@ -46,15 +47,16 @@ pub fn game(args: &Args, options: &Options) -> Result<Game, Failure> {
     game.add(art::atlas()?);
     rules::install(&mut game, args.entities);
     looks::install(&mut game)?;
+    noises::install(&mut game)?;
     options.pilot().install(&mut game, DeviceInput::default, || play);
     let zooms = [("+", Key::Z, phone::UPPER), ("-", Key::X, phone::LOWER)];
     let mut buttons = zooms.map(|(label, key, place)| TouchButton::new(label, key, place)).to_vec();
     buttons.push(phone::stick());
-    phone::install(&mut game, uvec2(340, 280), Scaling::Expand, buttons);
+    phone::install(&mut game, phone::VIEW, Scaling::Expand, buttons);
     game.on_pre(zoom).always();
     TITLE.install(&mut game, options);
     menus::add_pause(&mut game, |_, _| {});
-    hud::list_keys(&mut game, &[("WASD", "move"), ("Z X", "zoom"), ("Tab", "AI")], "pause");
+    hud::list_keys(&mut game, &[("WASD", "move"), ("Z X", "zoom"), ("Tab", "AI"), ("M", "mute")], "pause");
     Ok(game)
 }
 

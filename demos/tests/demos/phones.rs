@@ -115,7 +115,7 @@ fn a_lab_has_legible_text_and_buttons_for_a_thumb_that_pause_and_leave_it() {
 
 #[test]
 fn a_score_is_legible_and_the_view_is_clear_of_the_pad() {
-    for demo in ["platformer", "quest", "arena", "versus"] {
+    for demo in ["platformer", "quest", "arena", "horde", "versus"] {
         for phone in Phone::each_playing(demo, &played_by(Pilot::Player)) {
             let camera = phone.camera();
             assert!(camera.viewport().scale() / phone.dpi >= 1.1, "{demo} on {}", phone.size);

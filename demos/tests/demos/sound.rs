@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use quadrille::prelude::*;
-use quadrille_demos::{Pilot, arena, platformer, versus};
+use quadrille_demos::{Pilot, arena, horde, platformer, versus};
 
 use crate::support::{FRAME, played_by, tap};
 
@@ -39,6 +39,7 @@ fn each_game_has_music_and_effects_and_m_mutes_them() {
     let platformer = platformer::game(&Default::default(), &options).unwrap();
     assert_plays(platformer, "meadow", &["jump", "land", "coin"]);
     assert_plays(arena::game(&Default::default(), &options).unwrap(), "siege", &["shot", "hit", "burst"]);
+    assert_plays(horde::game(&horde::Args { entities: 300 }, &options).unwrap(), "siege", &["hit", "coin"]);
     assert_plays(versus::game(&Default::default(), &options).unwrap(), "meadow", &["jump", "coin", "hit"]);
 }
 
