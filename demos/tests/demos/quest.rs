@@ -162,6 +162,24 @@ fn a_hero_who_quits_as_it_dies_can_walk_when_the_game_continues() {
 }
 
 #[test]
+fn the_beacon_brings_the_ending_and_a_new_game_after_it_has_found_nothing() {
+    let mut runner = at_the_title(Storage::in_memory());
+    choose(&mut runner, "New game");
+    frames(&mut runner, 30);
+    let to_the_beacon =
+        |tick: &mut Tick| tick.resources.get_mut::<CurrentLevel>().go_to_object("The_Beacon", "Beacon");
+    runner.game_mut().edit(to_the_beacon);
+    frames(&mut runner, 330);
+    assert!(rows(&runner).contains(&"Keep exploring".into()), "{:?}", rows(&runner));
+    for label in ["Save and quit", "New game", "Start over"] {
+        choose(&mut runner, label);
+        frames(&mut runner, 30);
+    }
+    assert_eq!(room(runner.game()), "Dusk_Glade");
+    assert_eq!(Progress { ticks: 0, ..progress(runner.game()) }, Progress::default());
+}
+
+#[test]
 fn a_gamepad_starts_the_game_talks_to_the_snail_and_pauses() {
     let mut runner = at_the_title(Storage::in_memory());
     tap(&mut runner, PadButton::South);

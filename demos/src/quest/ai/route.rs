@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BinaryHeap},
+    collections::{BTreeMap, BTreeSet, BinaryHeap, btree_map::Entry},
 };
 
 use quadrille::prelude::*;
@@ -87,7 +87,7 @@ impl Chart {
     /// Tries cells, the nearest first, until it comes to the goal.
     fn explore(&mut self, starts: impl Iterator<Item = Cell>, goal: Cell) {
         let mut open: BinaryHeap<_> = starts.map(|cell| Reverse((0, cell))).collect();
-        let mut done = std::collections::BTreeSet::new();
+        let mut done = BTreeSet::new();
         while let Some(Reverse((ticks, cell))) = open.pop().filter(|_| !done.contains(&goal)) {
             if done.insert(cell) {
                 let exits = self.exits.entry(cell).or_insert_with(|| {
@@ -110,8 +110,8 @@ impl Chart {
         self.ticks_to_goal.clear();
         let mut open = BinaryHeap::from([Reverse((0, goal))]);
         while let Some(Reverse((ticks, cell))) = open.pop() {
-            if !self.ticks_to_goal.contains_key(&cell) {
-                self.ticks_to_goal.insert(cell, ticks);
+            if let Entry::Vacant(unmeasured) = self.ticks_to_goal.entry(cell) {
+                unmeasured.insert(ticks);
                 let before = entrances.get(&cell).into_iter().flatten();
                 open.extend(before.map(|(from, more)| Reverse((ticks + more, *from))));
             }
