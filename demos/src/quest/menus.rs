@@ -96,10 +96,11 @@ fn title() -> Game {
     scene
 }
 
-/// A menu over the game, with the tally so far.
-fn interlude(title: &'static str, text: String, resume: &'static str) -> Game {
+/// A menu over the game. `across` is its place, from 0 at the window's left to 1 at its right.
+fn interlude(title: &'static str, text: String, resume: &'static str, across: f32) -> Game {
     Menu::scene(move |menu, frame| {
         menu.title(title);
+        menu.anchor(vec2(across, 0.5));
         menu.text(&text);
         if menu.button(resume) || menu.back() || pauses(frame) {
             frame.scenes.pop();
@@ -126,7 +127,7 @@ fn pause_on_key(frame: &mut Frame<'_>) {
         frame.cosmetics.get_mut::<Pilot>().swap();
     }
     if pauses(frame) {
-        frame.scenes.push(interlude("Paused", hud::tally(frame), "Resume"));
+        frame.scenes.push(interlude("Paused", hud::tally(frame), "Resume", 0.5));
     }
 }
 
@@ -143,7 +144,7 @@ fn talk_and_end(frame: &mut Frame<'_>) {
     }
     if frame.timers.fired("ending") && frame.resources.get::<Progress>().won {
         let text = format!("The beacon burns again.\nThank you for playing!\n{}", hud::tally(frame));
-        frame.scenes.push(interlude("Sunrise", text, "Keep exploring"));
+        frame.scenes.push(interlude("Sunrise", text, "Keep exploring", 0.1));
     }
 }
 
