@@ -21,6 +21,10 @@ pub(super) struct Costs {
 }
 
 impl Costs {
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.by_place.len()
+    }
+
     pub(super) fn new(span: IVec2) -> Self {
         Self {
             span,

@@ -19,10 +19,21 @@ struct Shown;
 /// Makes it a resource that rolls back and saves, and that the debug overlay draws.
 impl Plugin for FlowField {
     fn install(self, game: &mut Game) {
-        game.insert_resource(self).register_saved::<Self>("quadrille.FlowField");
+        game.insert_resource(self).register_large(Self::heap_bytes);
+        game.register_saved::<Self>("quadrille.FlowField");
         if game.cosmetics().try_get::<Shown>().is_none() {
             DebugLine::add_source(game.insert_cosmetic(Shown), draw_arrows);
         }
+    }
+}
+
+impl FlowField {
+    /// What a clone holds.
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&self.goals[..])
+            + size_of_val(&self.ways[..])
+            + self.costs.heap_bytes()
+            + self.spread.heap_bytes()
     }
 }
 

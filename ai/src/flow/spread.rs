@@ -70,6 +70,11 @@ impl Spread {
         &self.goals
     }
 
+    pub(super) fn heap_bytes(&self) -> usize {
+        let queues = self.queues.iter().map(|queue| size_of_val(queue) + size_of_val(&queue[..]));
+        size_of_val(&self.goals[..]) + size_of_val(&self.ways[..]) + queues.sum::<usize>()
+    }
+
     pub(super) fn goals_hash(&self) -> u64 {
         self.goals.iter().fold(0, |hash, place| Rng::new(hash ^ u64::from(*place)).bits())
     }

@@ -198,6 +198,17 @@ fn minutes_of_the_quest_keep_memory_flat() {
     stays_flat(QUEST, 3);
 }
 
+/// Or the history would overrun its budget.
+#[test]
+fn a_snapshot_of_the_horde_counts_its_flow_field() {
+    let mut game = HORDE(&played_by(Pilot::Ai));
+    (0..60).for_each(|_| game.tick());
+    let mut snapshot = None;
+    let held = measure(|| snapshot = game.snapshot().ok()).bytes_current as f64;
+    let counted = snapshot.unwrap().bytes() as f64;
+    assert!((1.0..1.5).contains(&(counted / held)), "it counts {counted} bytes of {held}");
+}
+
 #[test]
 fn a_leak_of_sixteen_bytes_a_tick_is_noticed() {
     let leaky: Build = |options| {
