@@ -32,7 +32,7 @@ test("the download is under 1.5 MB gzipped, music aside", (t) => {
 test("on a phone the list has a picture of each demo, fits the width, and names no keys", async (t) => {
   const { page, assertQuiet } = await open(t, site, UPRIGHT);
   const widths = await page.locator("nav a").evaluateAll((cards) => cards.map((card) => card.querySelector("img").naturalWidth));
-  assert.deepEqual(new Set(widths), new Set([640]));
+  assert.deepEqual(new Set(widths), new Set([320]));
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   assert.doesNotMatch(await visibleText(page), /F1/);
   assertQuiet();
