@@ -234,6 +234,17 @@ impl Solids {
         room
     }
 
+    /// Whether the top of a one-way solid has just come down past the feet of a box, by more than `fall`.
+    pub(super) fn overtakes(&self, bounds: Bounds, fall: i64) -> bool {
+        self.any_near(bounds.swept(I64Vec2::Y * fall), |block| {
+            let gap = block.bounds.min.y - bounds.max.y;
+            block.one_way
+                && block.moved.y > fall
+                && (0..fall).contains(&gap)
+                && block.bounds.overlaps_on(0, bounds)
+        })
+    }
+
     /// The nearest top under a box, and how far down it is.
     pub(super) fn floor(&self, bounds: Bounds, reach: i64, dropping: bool) -> Option<(i64, Floor)> {
         let mut nearest: Option<(i64, Floor)> = None;

@@ -127,7 +127,13 @@ impl Path<'_> {
         }
         // Going down a slope, the ground falls away by as much as the body walks.
         let hug = if body.on_ground() && body.0.gravity > 0.0 { walked.x.abs() } else { 0 };
-        let floor = self.terrain.floor(self.bounds, wanted.y + hug, body.has(flag::DROPPING));
+        let mut floor = self.terrain.floor(self.bounds, wanted.y + hug, body.has(flag::DROPPING));
+        if let Some((gap, Floor::OneWay)) = floor
+            && self.is_overtaken(body, wanted.y)
+        {
+            let beyond = self.terrain.floor(self.bounds.offset(I64Vec2::Y * gap), wanted.y - gap, true);
+            floor = beyond.map(|(further, floor)| (gap + further, floor));
+        }
         let holds = |&(gap, floor): &(i64, Floor)| {
             gap < wanted.y || floor == Floor::Slope || body.has(flag::ON_SLOPE)
         };
@@ -144,6 +150,12 @@ impl Path<'_> {
                     };
             }
         }
+    }
+
+    /// A body at its top speed is not caught by a faster lift that passes it, such as the one that it has dropped through.
+    fn is_overtaken(&self, body: &Body, fall: i64) -> bool {
+        let is_at_top_speed = !body.on_ground() && body.moved_units().y >= fall;
+        is_at_top_speed && self.terrain.solids.is_some_and(|solids| solids.overtakes(body.bounds(), fall))
     }
 
     /// Takes the part of a move along `axis` that is `free`, and notes the contact if that is not all of it.

@@ -108,8 +108,8 @@ fn climbing_down_a_ladder_stops_on_the_plank_at_its_foot() {
 }
 
 #[test]
-fn down_and_jump_drops_through_a_one_way_lift_at_any_speed_that_it_can_outfall() {
-    for speed in [-3.5, 0.0, 0.5, 1.0, 2.0, 3.5, 6.0, 20.0, 23.5] {
+fn down_and_jump_drops_through_a_one_way_lift_at_any_speed() {
+    for speed in [-3.5, 0.0, 0.5, 1.0, 2.0, 3.5, 6.0, 20.0, 23.5, 24.5, 26.0, 30.0, 40.0, 100.0] {
         let mut game = Game::new(TileMap::default());
         let lift = game.spawn((at(0.0, 0.5).sized(3.0, 0.5), Solid::ONE_WAY));
         let hero = spawn_hero(&mut game, 0.0, 0.0);
