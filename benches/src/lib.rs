@@ -11,6 +11,7 @@ mod outcome;
 mod pairs;
 mod paths;
 mod report;
+mod search;
 mod snapshot;
 mod sprites;
 mod stretch;
@@ -44,6 +45,7 @@ pub fn benches() -> Vec<Bench> {
         churn::bench(),
         snapshot::bench(),
         arena::bench(),
+        search::bench(),
         sprites::list::bench(),
     ]
 }

@@ -35,6 +35,8 @@ impl Cli {
             (Some(Demo::Inspect(_) | Demo::Checksums), Some((flag, _))) => {
                 Some(format!("{flag} needs a game, and this command only prints"))
             }
+            #[cfg(not(target_arch = "wasm32"))]
+            (Some(Demo::Solve(_)), _) => crate::solve::conflict(&self.options),
             _ => self.options.conflict(),
         }
     }
@@ -58,6 +60,9 @@ pub(crate) enum Demo {
     Smoothing,
     /// Two foxes race for coins: against the AI, at one keyboard, or over UDP
     Versus(versus::Args),
+    /// Search the platformer for a way to its door. Exits with 3 if it finds none
+    #[cfg(not(target_arch = "wasm32"))]
+    Solve(crate::solve::Args),
     /// Print each level's size, its counts, what its layers became, and any warnings, as JSON
     Inspect(level_file::Args),
     /// Pan and zoom over a level, which reloads when it is saved
@@ -86,6 +91,8 @@ fn launch(demo: Demo, options: Options) -> Result<(), Failure> {
         Demo::Smoothing => play("smoothing", options, smoothing::game),
         Demo::Versus(args) => play("versus", options, move |options| versus::game(&args, options)),
         Demo::Inspect(_) | Demo::View(_) if ON_THE_WEB => Err("a page has no files".into()),
+        #[cfg(not(target_arch = "wasm32"))]
+        Demo::Solve(args) => crate::solve::run(&args, &options),
         Demo::Inspect(args) => level_file::inspect(&args, &options),
         Demo::View(args) => play("view", options, move |options| view::game(&args, options)),
         Demo::Checksums => host::print(golden::checksums()?.trim_end()),
@@ -185,7 +192,7 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
 }
 
 /// Runs the demo that the command line names, or on the web the page's address. The exit code is 2 for a wrong command
-/// line, and 1 for any other failure.
+/// line, 3 if `solve` finds no way, and 1 for any other failure.
 pub fn main() -> ExitCode {
     if ON_THE_WEB {
         return exit_code(start_from_address());
@@ -219,6 +226,8 @@ fn start_from_address() -> Result<(), Failure> {
 fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        #[cfg(not(target_arch = "wasm32"))]
+        Err(error) if error.is::<crate::solve::NoWay>() => ExitCode::from(3),
         Err(error) => {
             host::complain(&error);
             ExitCode::FAILURE

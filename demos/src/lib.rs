@@ -18,6 +18,8 @@ pub mod platformer;
 pub mod quest;
 mod run;
 pub mod smoothing;
+#[cfg(not(target_arch = "wasm32"))]
+mod solve;
 mod sounds;
 pub mod swarm;
 pub mod versus;

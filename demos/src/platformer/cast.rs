@@ -17,19 +17,19 @@ const LIFT_REST_SECONDS: f32 = 0.8;
 const LIFT_ART: Vec2 = vec2(3.0, 0.5);
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Hero {
+pub(crate) struct Hero {
     /// Whether the level's bottom edge is a pit. It is a floor instead if the hero's first landing was on it.
     pub(super) fears_pits: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Coin;
+pub(crate) struct Coin;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Beetle;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Door;
+pub(crate) struct Door;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Lift {

@@ -14,6 +14,11 @@ pub use ai::Ai;
 pub(crate) use menus::add_options;
 use quadrille::prelude::*;
 pub use rules::{Ending, Progress};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use {
+    cast::{Coin, Door, Hero},
+    rules::is_harmful,
+};
 
 use crate::{Failure, Options, art, level_file};
 

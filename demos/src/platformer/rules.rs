@@ -71,7 +71,7 @@ pub(super) fn begin(tick: &mut Tick, level: &Level) {
     progress.coins_in_level = tick.world.query_mut::<&Coin>().into_iter().len() as u32;
 }
 
-pub(super) fn is_harmful(tile: Tile) -> bool {
+pub(crate) fn is_harmful(tile: Tile) -> bool {
     tile.is("spikes") || tile.is("lava")
 }
 
@@ -146,11 +146,17 @@ fn meet_dangers(tick: &mut Tick) {
 }
 
 fn fall_into_pits(tick: &mut Tick) {
-    for (hero, body, life) in tick.world.query_mut::<(&mut Hero, &Body, &mut Life)>() {
+    let map = tick.resources.get::<TileMap>();
+    for (hero, body, legs, life) in tick.world.query_mut::<(&mut Hero, &Body, &Platformer, &mut Life)>() {
         // A tick after it arrives, since by then it has crossed into any level below.
         if body.on_ground() && body.moved().y == 0.0 {
-            let at_the_bottom = is_at_the_bottom(body, &tick.resources.get());
+            let at_the_bottom = is_at_the_bottom(body, &map);
             if *hero.fears_pits.get_or_insert(!at_the_bottom) && at_the_bottom {
+                life.kill(None);
+            }
+        } else if legs.jumped() && hero.fears_pits == Some(true) {
+            // A jump that was pressed early leaves the bottom in that very tick.
+            if is_at_the_bottom(&Body::at(body.previous_position()), &map) {
                 life.kill(None);
             }
         }

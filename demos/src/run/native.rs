@@ -34,7 +34,7 @@ pub(super) fn in_window(
     Some(outcome.replace(Ok(())))
 }
 
-pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     fs::write(path, bytes).map_err(|error| format!("{}: {error}", path.display()).into())
 }
 

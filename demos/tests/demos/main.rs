@@ -17,6 +17,7 @@ mod replays;
 mod saves;
 mod smoothing;
 mod soak;
+mod solve;
 mod sound;
 mod support;
 mod swarm;
