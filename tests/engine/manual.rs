@@ -92,3 +92,36 @@ fn the_architecture_page_names_every_folder_of_the_engine() {
         cells.filter(|cell| cell.contains("/src/") && !cell.ends_with("/src/")).map(String::from).collect();
     assert_eq!(in_page, in_tree);
 }
+
+/// As GitHub makes an anchor of a heading.
+fn anchors(page: &str) -> Vec<String> {
+    let headings =
+        page.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_kept = |letter: &char| letter.is_alphanumeric() || "-_".contains(*letter);
+    headings
+        .map(|heading| heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect())
+        .collect()
+}
+
+#[test]
+fn every_link_of_the_manual_leads_somewhere_and_its_index_has_every_page() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual: Vec<_> = files.filter(|path| path.extension() == Some("md".as_ref())).collect();
+    for page in manual.iter().chain(&[root.join("README.md"), root.join("CHANGELOG.md")]) {
+        let text = fs::read_to_string(page).unwrap();
+        let prose = text.split("```").step_by(2);
+        let links =
+            prose.flat_map(|part| part.split("](").skip(1)).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).contains(&anchor.into());
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{}: {link}", page.display());
+        }
+    }
+    let index = include_str!("../../docs/README.md");
+    for name in manual.iter().map(|page| page.file_name().unwrap().display().to_string()) {
+        assert!(name == "README.md" || index.contains(&format!("({name}")), "the index lacks {name}");
+    }
+}

@@ -41,6 +41,19 @@ fn a_steady_frame_allocates_nothing_drawing_included() {
 }
 
 #[test]
+fn a_restore_into_a_game_of_the_same_shape_allocates_nothing() {
+    let mut game = quadrille_benches::walkers(100, 2, 7);
+    (0..10).for_each(|_| game.tick());
+    let snapshot = game.snapshot().unwrap();
+    let mut go_back_and_on = || {
+        game.restore(&snapshot).unwrap();
+        game.step(&[]);
+    };
+    (0..3).for_each(|_| go_back_and_on());
+    assert_eq!(measure(|| (0..100).for_each(|_| go_back_and_on())).count_total, 0);
+}
+
+#[test]
 fn memory_is_flat_over_a_million_spawns_and_disposals() {
     let mut game = workload::game(0, 7);
     let spec = workload::bodies(&workload::map(7), 7).next().unwrap();

@@ -17,7 +17,7 @@ pub use rules::{Ending, Progress};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     cast::{Coin, Door, Hero},
-    rules::is_harmful,
+    rules::{is_harmful, is_in_a_pit},
 };
 
 use crate::{Failure, Options, art, level_file};

@@ -145,18 +145,21 @@ fn meet_dangers(tick: &mut Tick) {
     }
 }
 
+/// Whether the hero touches the bottom of a pit. One who jumps again at once lives, and released replays may hold such a run.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn is_in_a_pit(game: &Game) -> bool {
+    let (map, mut heroes) = (game.resources().get::<TileMap>(), game.world().query::<(&Hero, &Body)>());
+    heroes
+        .iter()
+        .any(|(hero, body)| hero.fears_pits == Some(true) && body.on_ground() && is_at_the_bottom(body, &map))
+}
+
 fn fall_into_pits(tick: &mut Tick) {
-    let map = tick.resources.get::<TileMap>();
-    for (hero, body, legs, life) in tick.world.query_mut::<(&mut Hero, &Body, &Platformer, &mut Life)>() {
+    for (hero, body, life) in tick.world.query_mut::<(&mut Hero, &Body, &mut Life)>() {
         // A tick after it arrives, since by then it has crossed into any level below.
         if body.on_ground() && body.moved().y == 0.0 {
-            let at_the_bottom = is_at_the_bottom(body, &map);
+            let at_the_bottom = is_at_the_bottom(body, &tick.resources.get());
             if *hero.fears_pits.get_or_insert(!at_the_bottom) && at_the_bottom {
-                life.kill(None);
-            }
-        } else if legs.jumped() && hero.fears_pits == Some(true) {
-            // A jump that was pressed early leaves the bottom in that very tick.
-            if is_at_the_bottom(&Body::at(body.previous_position()), &map) {
                 life.kill(None);
             }
         }

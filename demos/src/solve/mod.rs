@@ -91,13 +91,19 @@ pub(crate) fn run(args: &Args, options: &Options) -> Result<(), Failure> {
     show("");
     tell(format_args!("The solver {report}."));
 
-    if let (Some(path), Some(solution)) = (&options.record, report.solution()) {
-        let level = args.level.iter().map(|level| format!("--level={}", level.display()));
-        let walls = options.solid.iter().map(|layer| format!("--solid={layer}"));
-        let words: Vec<_> = ["platformer".into()].into_iter().chain(level).chain(walls).collect();
-        game.record(path, &serde_json::to_string(&words)?)?;
-        solution.steps().for_each(|inputs| game.step(inputs));
+    if let Some(solution) = report.solution() {
+        if let Some(path) = &options.record {
+            game.record(path, &serde_json::to_string(&words_to_play(args, options))?)?;
+        }
+        let mut hops = false;
+        for inputs in solution.steps() {
+            game.step(inputs);
+            hops |= platformer::is_in_a_pit(&game);
+        }
         game.finish_recording()?;
+        if hops {
+            tell("That way hops along the bottom of a pit, which few players could.");
+        }
     }
     if let Some(path) = &options.screenshot {
         host::save(path, &chart::draw(&report, build)?.to_png())?;
@@ -105,6 +111,13 @@ pub(crate) fn run(args: &Args, options: &Options) -> Result<(), Failure> {
     let ticks = report.solution().map(Solution::ticks);
     host::print(&serde_json::to_string(&Summary { solved: ticks.is_some(), ticks, states: report.states })?)?;
     if ticks.is_some() { Ok(()) } else { Err(NoWay.into()) }
+}
+
+/// The command line that builds the same game, for a replay to keep.
+fn words_to_play(args: &Args, options: &Options) -> Vec<String> {
+    let level = args.level.iter().map(|level| format!("--level={}", level.display()));
+    let walls = options.solid.iter().map(|layer| format!("--solid={layer}"));
+    ["platformer".into()].into_iter().chain(level).chain(walls).collect()
 }
 
 fn has_ended(game: &Game, how: Ending) -> bool {

@@ -84,6 +84,31 @@ impl ClockSettings {
 /// assert_eq!(clock.take_ticks(), 1);
 /// assert_eq!(clock.alpha(), 0.5);
 /// ```
+///
+/// | `ClockSettings` field | Default | Range |
+/// |---|---|---|
+/// | `max_delta` | 0.05 s | 1 µs to 60 s |
+/// | `scale`, within `min_scale` and `max_scale` | 1, within 0 and 16 | 0 to 1,000 |
+/// | `rate` | 60 Hz | 1 to 1,000; a game's is fixed when it is built |
+/// | `max_ticks_per_frame` | 5 | 1 to 10,000 |
+/// | `scale_tick_cap` | off | multiplies that cap by the scale, so that 16x is 16x |
+/// | `fps_window` | 0.5 s | 1 ms to an hour |
+///
+/// `Clock::configure` changes them while running; a value out of range is an error that names the setting. Above 100 ticks
+/// a second, raise `max_ticks_per_frame` too, or a slow frame drops time.
+///
+/// | Reading | Meaning |
+/// |---|---|
+/// | `raw_delta` | Time between the last two timestamps; 0 if one went back or was not finite |
+/// | `real_dt`, `real_elapsed` | That, clamped to `max_delta`, and its sum. They run on in pause |
+/// | `dt`, `elapsed` | `real_dt` times the scale, 0 in pause, and its sum |
+/// | `dropped` | Game time that the tick cap threw away |
+/// | `alpha` | How far time has gone toward the next tick, in `0.0..1.0` |
+/// | `fps`, `frame_count` | Frames over raw time in the last full window; frames since the reset |
+///
+/// The clock counts in integers and runs a tick that is up to 1 µs early, so a display at the tick rate gets exactly one tick
+/// a frame, after days too. `App` also passes timestamps through `SteadyTime`, which removes jitter of about a millisecond and
+/// never strays more than 4 ms from them.
 #[derive(Clone, Debug)]
 pub struct Clock {
     settings: ClockSettings,

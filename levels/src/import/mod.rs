@@ -45,6 +45,8 @@ impl Project {
 /// assert_eq!(ground.rule, "the game names it as solid");
 /// # Ok::<(), quadrille_levels::LevelError>(())
 /// ```
+///
+#[doc = include_str!("reference.md")]
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Importer {

@@ -7,6 +7,8 @@ use super::Intent;
 macro_rules! define_key {
     ($($same:ident)* ; $($ours:ident = $theirs:ident)*) => {
         /// A key of the keyboard. It is the engine's own type, so bindings work and save with no window.
+        ///
+        #[doc = include_str!("layouts.md")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each is named for its key")]

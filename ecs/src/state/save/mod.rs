@@ -1,4 +1,4 @@
-//! The whole simulation as bytes that another process can load. `docs/saving.md` has the format.
+//! The whole simulation as bytes that another process can load. `docs/save-format.md` has the format.
 
 pub(crate) mod codec;
 pub(crate) mod envelope;

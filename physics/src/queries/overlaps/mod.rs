@@ -50,6 +50,18 @@ use crate::buckets::Scratch;
 /// game.tick();
 /// assert!(!game.world().contains(near) && game.world().contains(far));
 /// ```
+///
+/// # Invariants
+///
+/// - Answers are exact, in the fixed point of positions, at any distance from the origin. Where a ray meets a circle is
+///   rounded, the same way on every machine.
+/// - Touching is not overlapping, nor hitting. A ray can start on a surface, run along a floor or end on a wall.
+/// - No ray passes along the seam between two walls, or between two that meet at a corner. Sight is the same both ways.
+/// - A ray that starts inside something hits it at once, with a zero normal.
+/// - Lists are in the order of entity ids. Of two hits at the same moment, a tile goes first, and then the lower id.
+/// - Each `OverlapStarted` is followed by one `OverlapEnded`, also when either entity is destroyed.
+/// - `Overlaps` is part of snapshots and checksums, so a restored game gives the same answers.
+/// - Once its buffers have grown, an update allocates nothing. Nor does a query that finds up to 32 entities.
 #[derive(Default)]
 pub struct Overlaps {
     // Bodies may change after an update, so a restore could not rebuild these from the world: they are state.
