@@ -48,7 +48,7 @@ impl Plugin for Mover {
         })
         .named("drive_controllers")
         .in_stage(Stage::Physics);
-        game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics);
+        game.on_fixed(body::tween::tween_bodies).in_stage(Stage::Physics).only_with::<BodyTween>();
         game.on_fixed(move |tick| {
             let rate = tick.rate();
             let surfaces = tick.resources.try_get::<Surfaces>();

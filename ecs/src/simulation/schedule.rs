@@ -1,4 +1,6 @@
-use crate::world::events::Stamp;
+use std::any::TypeId;
+
+use crate::world::{census::Mark, events::Stamp};
 
 /// The five phases of a frame, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +47,8 @@ pub struct SystemInfo {
     pub seconds: f64,
     pub(crate) always: bool,
     pub(crate) in_seeks: bool,
+    /// The component without which it has nothing to do.
+    pub(crate) needs: Option<Mark>,
 }
 
 /// Names and places a system that has just been added.
@@ -85,6 +89,13 @@ impl SystemOptions<'_> {
         self.0.in_seeks = true;
         self
     }
+
+    /// For the engine's crates. A fixed system may be skipped while no entity has a `T`.
+    #[doc(hidden)]
+    pub fn only_with<T: 'static>(self) -> Self {
+        self.0.needs = Some(Mark::of(TypeId::of::<T>()));
+        self
+    }
 }
 
 pub(crate) struct System<Run> {
@@ -113,8 +124,15 @@ impl<Run> Schedule<Run> {
     pub(crate) fn add(&mut self, phase: Phase, path: &'static str, run: Run) -> SystemOptions<'_> {
         // A closure goes by the function that it is written in.
         let name = path.rsplit("::").find(|part| !part.starts_with('{')).unwrap_or(path);
-        let info =
-            SystemInfo { name, phase, stage: Stage::Logic, seconds: 0.0, always: false, in_seeks: false };
+        let info = SystemInfo {
+            name,
+            phase,
+            stage: Stage::Logic,
+            seconds: 0.0,
+            always: false,
+            in_seeks: false,
+            needs: None,
+        };
         self.is_sorted = false;
         SystemOptions(&mut self.systems.push_mut(System { info, run, last_run: 0 }).info)
     }

@@ -53,6 +53,9 @@ impl Simulation {
         let stopwatch = self.systems.stopwatch;
         for (system, stamp) in self.systems.in_order().iter_mut().zip(first_stamp + 1..) {
             debug_assert!(stamp < last_stamp, "a tick has stamps for only so many systems");
+            if system.info.needs.is_some_and(|component| !tick.census.has(component)) {
+                continue;
+            }
             // A system reads what was sent since its own turn in the tick before.
             tick.events.open(stamp.saturating_sub(STAMPS_PER_TICK)..stamp);
             system.info.seconds = timed(stopwatch, || {

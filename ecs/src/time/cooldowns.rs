@@ -153,17 +153,24 @@ impl Cooldowns {
         if ticks == 1 { self.now += 1 } else { self.pass(ticks) }
     }
 
-    /// Advances many, with one branch for several.
+    /// Advances many. Counting first and asking afterward takes two instructions for each.
     pub(crate) fn advance_all(all: &mut [Self], rate: TickRate) {
-        let (groups, rest) = all.as_chunks_mut::<8>();
-        for group in groups {
-            if group.iter().fold(0, |bits, cooldowns| bits | cooldowns.now) < REBASE_AT {
-                group.iter_mut().for_each(|cooldowns| cooldowns.now += 1);
-            } else {
-                group.iter_mut().for_each(|cooldowns| cooldowns.advance(rate));
+        let count = |cooldowns: &mut Self| {
+            cooldowns.now = cooldowns.now.wrapping_add(1);
+            if cooldowns.now >= REBASE_AT {
+                cooldowns.count_again(rate);
             }
-        }
-        rest.iter_mut().for_each(|cooldowns| cooldowns.advance(rate));
+        };
+        let (groups, rest) = all.as_chunks_mut::<8>();
+        groups.iter_mut().for_each(|group| group.iter_mut().for_each(count));
+        rest.iter_mut().for_each(count);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn count_again(&mut self, rate: TickRate) {
+        self.now -= 1;
+        self.advance(rate);
     }
 }
 

@@ -126,9 +126,6 @@ impl Game {
 
 /// Hands scales down from owners. An heir with no `TimeScale` is given one, so that no other system looks at owners.
 pub(crate) fn inherit_time_scales(tick: &mut Tick) {
-    if !tick.census.may_have::<TimeScale>() {
-        return;
-    }
     let world = &mut tick.world;
     let mut any_scaled = false;
     for scale in world.query_mut::<&mut TimeScale>() {
@@ -170,9 +167,6 @@ fn hand_down(world: &mut World, heir: Entity, from_above: Option<f32>) -> Option
 }
 
 pub(crate) fn count_time_scales(tick: &mut Tick) {
-    if !tick.census.may_have::<TimeScale>() {
-        return;
-    }
     inherit_time_scales(tick);
     for scale in tick.world.query_mut::<&mut TimeScale>() {
         // As if it had always been there: a game that inserts a new one every tick still sees time pass.

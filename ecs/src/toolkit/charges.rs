@@ -50,9 +50,6 @@ impl Charges {
 }
 
 pub(crate) fn count_charges(tick: &mut Tick) {
-    if !tick.census.may_have::<Charges>() {
-        return;
-    }
     for (entity, Charges(timers), scale) in
         tick.world.query_mut::<(Entity, &mut Charges, Option<&TimeScale>)>()
     {

@@ -164,9 +164,6 @@ impl Life {
 }
 
 pub(crate) fn announce_damage(tick: &mut Tick) {
-    if !tick.census.may_have::<Life>() {
-        return;
-    }
     for (entity, life) in &mut tick.world.query::<(Entity, &mut Life)>() {
         if life.unannounced.is_empty() && life.is_alive() {
             continue;

@@ -26,16 +26,16 @@ use crate::{
 /// Adds the systems and types that every game has.
 pub(crate) fn install(game: &mut Game) {
     game.on_fixed(input::fill_controllers).in_stage(Stage::Early);
-    game.on_fixed(scale::count_time_scales).in_stage(Stage::Early);
-    game.on_fixed(count_cooldowns).in_stage(Stage::Early);
-    game.on_fixed(statuses::count_statuses).in_stage(Stage::Early);
-    game.on_fixed(charges::count_charges).in_stage(Stage::Early);
-    game.on_fixed(time_to_live::expire).in_stage(Stage::Early);
+    game.on_fixed(scale::count_time_scales).in_stage(Stage::Early).only_with::<TimeScale>();
+    game.on_fixed(count_cooldowns).in_stage(Stage::Early).only_with::<Cooldowns>();
+    game.on_fixed(statuses::count_statuses).in_stage(Stage::Early).only_with::<Statuses>();
+    game.on_fixed(charges::count_charges).in_stage(Stage::Early).only_with::<Charges>();
+    game.on_fixed(time_to_live::expire).in_stage(Stage::Early).only_with::<TimeToLive>();
     game.on_fixed(advance_scripts).in_stage(Stage::Early);
     // Again, so that a scale set by the game's logic moves parent and child alike in this tick.
-    game.on_fixed(scale::inherit_time_scales).in_stage(Stage::Physics);
-    game.on_fixed(statuses::announce_statuses).in_stage(Stage::Last);
-    game.on_fixed(life::announce_damage).in_stage(Stage::Last);
+    game.on_fixed(scale::inherit_time_scales).in_stage(Stage::Physics).only_with::<TimeScale>();
+    game.on_fixed(statuses::announce_statuses).in_stage(Stage::Last).only_with::<Statuses>();
+    game.on_fixed(life::announce_damage).in_stage(Stage::Last).only_with::<Life>();
 
     game.register_saved::<Controller>("quadrille.Controller");
     game.register_saved::<input::Possessions>("quadrille.Possessions");
@@ -62,10 +62,18 @@ pub(crate) fn install(game: &mut Game) {
 }
 
 fn advance_scripts(tick: &mut Tick) {
-    tween::advance_tweens::<f32>(tick);
-    tween::advance_tweens::<Vec2>(tick);
-    sequence::advance_sequences(tick);
-    state_machine::advance_state_machines(tick);
+    if tick.census.may_have::<Tween<f32>>() {
+        tween::advance_tweens::<f32>(tick);
+    }
+    if tick.census.may_have::<Tween<Vec2>>() {
+        tween::advance_tweens::<Vec2>(tick);
+    }
+    if tick.census.may_have::<Sequence>() {
+        sequence::advance_sequences(tick);
+    }
+    if tick.census.may_have::<StateMachine>() {
+        state_machine::advance_state_machines(tick);
+    }
 }
 
 fn count_cooldowns(tick: &mut Tick) {

@@ -257,9 +257,6 @@ impl Steps<'_> {
 }
 
 pub(crate) fn advance_sequences(tick: &mut Tick) {
-    if !tick.census.may_have::<Sequence>() {
-        return;
-    }
     let dt = tick.dt();
     for (sequence, scale) in tick.world.query_mut::<(&mut Sequence, Option<&TimeScale>)>() {
         sequence.advance(dt * scale.map_or(1.0, TimeScale::get));

@@ -72,9 +72,6 @@ impl StateMachine {
 }
 
 pub(crate) fn advance_state_machines(tick: &mut Tick) {
-    if !tick.census.may_have::<StateMachine>() {
-        return;
-    }
     let dt = tick.dt();
     for (machine, scale) in tick.world.query_mut::<(&mut StateMachine, Option<&TimeScale>)>() {
         machine.advance(dt * scale.map_or(1.0, TimeScale::get));

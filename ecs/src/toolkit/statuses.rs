@@ -92,9 +92,6 @@ impl Statuses {
 }
 
 pub(crate) fn count_statuses(tick: &mut Tick) {
-    if !tick.census.may_have::<Statuses>() {
-        return;
-    }
     let mut any_running = false;
     for (entity, statuses, scale) in tick.world.query_mut::<(Entity, &mut Statuses, Option<&TimeScale>)>() {
         // Those applied between ticks must be announced before they can run out.
@@ -110,9 +107,6 @@ pub(crate) fn count_statuses(tick: &mut Tick) {
 }
 
 pub(crate) fn announce_statuses(tick: &mut Tick) {
-    if !tick.census.may_have::<Statuses>() {
-        return;
-    }
     for (entity, statuses) in tick.world.query_mut::<(Entity, &mut Statuses)>() {
         if !statuses.is_idle() {
             statuses.announce(entity, &tick.events);

@@ -32,9 +32,6 @@ impl TimeToLive {
 }
 
 pub(crate) fn expire(tick: &mut Tick) {
-    if !tick.census.may_have::<TimeToLive>() {
-        return;
-    }
     for (entity, life, scale) in tick.world.query_mut::<(Entity, &mut TimeToLive, Option<&TimeScale>)>() {
         let span = tick.rate.ticks(life.seconds);
         life.age = (life.age + ticks_of(scale)).min(span);

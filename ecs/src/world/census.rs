@@ -2,7 +2,7 @@
 
 use std::{any::TypeId, hash::BuildHasher};
 
-use hecs::World;
+use hecs::{Archetype, Component, World};
 use rustc_hash::FxBuildHasher;
 
 const WORDS: usize = 8;
@@ -25,10 +25,20 @@ impl Census {
         self.may_have_type(TypeId::of::<T>())
     }
 
+    /// As `archetype.has`, and quicker where no entity has a `T`.
+    #[inline]
+    pub fn finds<T: Component>(&self, archetype: &Archetype) -> bool {
+        self.may_have::<T>() && archetype.has::<T>()
+    }
+
     #[inline]
     pub(crate) fn may_have_type(&self, id: TypeId) -> bool {
-        let (word, bit) = place_of(id);
-        self.bits[word] & bit != 0
+        self.has(Mark::of(id))
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, mark: Mark) -> bool {
+        self.bits[mark.word()] & mark.bit() != 0
     }
 
     /// Looks again if the world has gained an archetype, or is another.
@@ -46,14 +56,29 @@ impl Census {
     fn count(&mut self, world: &World) {
         self.bits = [0; WORDS];
         for id in world.archetypes().flat_map(|archetype| archetype.component_types()) {
-            let (word, bit) = place_of(id);
-            self.bits[word] |= bit;
+            let mark = Mark::of(id);
+            self.bits[mark.word()] |= mark.bit();
         }
     }
 }
 
-#[inline]
-fn place_of(id: TypeId) -> (usize, u64) {
-    let hash = FxBuildHasher.hash_one(id) as usize;
-    (hash / 64 % WORDS, 1 << (hash % 64))
+/// A type's bit in a [`Census`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark(u16);
+
+impl Mark {
+    #[inline]
+    pub(crate) fn of(id: TypeId) -> Self {
+        Self(FxBuildHasher.hash_one(id) as u16)
+    }
+
+    #[inline]
+    fn word(self) -> usize {
+        usize::from(self.0) / 64 % WORDS
+    }
+
+    #[inline]
+    fn bit(self) -> u64 {
+        1 << (self.0 % 64)
+    }
 }

@@ -64,8 +64,11 @@ impl Commands {
     }
 
     /// Applies all but the destroys.
+    #[inline]
     pub(crate) fn run_on(&mut self, world: &mut World) {
-        self.spawns.run_on(world);
+        if !self.spawns.is_empty() {
+            self.spawns.run_on(world);
+        }
         if std::mem::take(&mut self.is_buffering) {
             self.buffer.run_on(world);
         }

@@ -55,6 +55,10 @@ impl Spawns {
         self.queues.iter().find_map(|queue| queue.name_if_it_holds(component))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
     pub(crate) fn run_on(&mut self, world: &mut World) {
         self.runs.drain(..).for_each(|(index, count)| self.queues[index].spawn(count, world));
     }

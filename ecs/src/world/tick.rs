@@ -72,9 +72,16 @@ impl Tick {
     }
 
     /// Applies the queued [`commands`](Self::commands) now, and not only when the system returns.
+    #[inline]
     pub fn apply_commands(&mut self) {
         self.commands.run_on(&mut self.world);
         self.world.flush();
+        if !self.commands.doomed.is_empty() {
+            self.bury_the_doomed();
+        }
+    }
+
+    fn bury_the_doomed(&mut self) {
         let mut generation = 0;
         while !self.commands.doomed.is_empty() {
             generation += 1;

@@ -177,7 +177,10 @@ impl Levels {
         if is_sent_on {
             self.change_level(tick);
         }
-        change::note_starts(tick);
+        // The census does not yet know what that level has spawned.
+        if is_sent_on || tick.census.may_have::<Carried>() {
+            change::note_starts(tick);
+        }
     }
 
     fn before_mover(&self, tick: &mut Tick) {

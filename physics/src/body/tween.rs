@@ -82,9 +82,6 @@ impl DerefMut for BodyTween {
 }
 
 pub(crate) fn tween_bodies(tick: &mut Tick) {
-    if !tick.census.may_have::<BodyTween>() {
-        return;
-    }
     type Parts<'a> = (Entity, &'a mut BodyTween, Option<&'a TimeScale>);
     let advance = |(entity, tween, scale): (Entity, &mut BodyTween, Option<&TimeScale>)| {
         let dt = tick.dt() * scale.map_or(1.0, TimeScale::get);

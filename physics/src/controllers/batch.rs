@@ -1,14 +1,17 @@
 //! Driving the controllers of one archetype: a group at a time, and on every thread if there are enough.
 
-use hecs::{Component, World};
+use hecs::{Archetype, Component};
 use quadrille_ecs::{Controller, TickRate};
 
-use super::{Moment, Platformer, TopDown, one_by_one::is_plain, vector};
+use super::{Moment, Platformer, TopDown, vector};
 use crate::{
-    Body, InstructionSet, Surfaces, TileMap,
+    Body, InstructionSet, TileMap,
     lanes::{Kernel, Simd, set_bits},
     threads::{Divisible, share},
 };
+
+/// No instruction set has smaller groups than this.
+const FEWEST_LANES: usize = 4;
 
 /// A controller, in its scalar and its vector form.
 pub(super) trait Drives: Component + Sized {
@@ -60,26 +63,22 @@ impl Drives for TopDown {
 }
 
 pub(super) fn drive_all<T: Drives>(
-    world: &World,
+    archetype: &Archetype,
     map: &TileMap,
-    surfaces: &Surfaces,
     rate: TickRate,
     set: InstructionSet,
 ) {
-    for archetype in world.archetypes().filter(|archetype| is_plain(archetype, surfaces)) {
-        let Some(mut own) = archetype.get::<&mut T>() else { continue };
-        let Some(mut bodies) = archetype.get::<&mut Body>() else { continue };
-        let Some(pads) = archetype.get::<&Controller>() else { continue };
-        share(Batch { own: &mut own, bodies: &mut bodies, pads: &pads, map, rate }, &|mut batch| {
-            match set {
-                InstructionSet::Scalar | InstructionSet::Portable => {
-                    (0..batch.len()).for_each(|row| T::drive_one(&mut batch, row));
-                }
-                _ => set.run(batch),
-            }
-            false
-        });
-    }
+    let Some(mut own) = archetype.get::<&mut T>() else { return };
+    let Some(mut bodies) = archetype.get::<&mut Body>() else { return };
+    let Some(pads) = archetype.get::<&Controller>() else { return };
+    share(Batch { own: &mut own, bodies: &mut bodies, pads: &pads, map, rate }, &|mut batch| {
+        if matches!(set, InstructionSet::Scalar | InstructionSet::Portable) || batch.len() < FEWEST_LANES {
+            (0..batch.len()).for_each(|row| T::drive_one(&mut batch, row));
+        } else {
+            set.run(batch);
+        }
+        false
+    });
 }
 
 pub(super) struct Batch<'a, T> {

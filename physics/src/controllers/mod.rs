@@ -12,7 +12,7 @@ mod understudy;
 mod vector;
 
 pub use abilities::Abilities;
-use hecs::World;
+use hecs::{Archetype, World};
 pub use platformer::Platformer;
 use quadrille_ecs::{Census, TickRate};
 use serde::{Deserialize, Serialize};
@@ -34,9 +34,19 @@ pub(crate) fn drive_controllers(
     rate: TickRate,
     set: InstructionSet,
 ) {
-    batch::drive_all::<Platformer>(world, map, surfaces, rate, set);
-    batch::drive_all::<TopDown>(world, map, surfaces, rate, set);
-    one_by_one::drive_others(world, map, surfaces, rate);
+    let all_are_plain = one_by_one::are_all_plain(census, surfaces);
+    let is_plain = |archetype: &Archetype| all_are_plain || one_by_one::is_plain(archetype, surfaces);
+    for archetype in world.archetypes().filter(|archetype| !archetype.is_empty() && is_plain(archetype)) {
+        if census.may_have::<Platformer>() {
+            batch::drive_all::<Platformer>(archetype, map, rate, set);
+        }
+        if census.may_have::<TopDown>() {
+            batch::drive_all::<TopDown>(archetype, map, rate, set);
+        }
+    }
+    if !all_are_plain {
+        one_by_one::drive_others(world, map, surfaces, rate);
+    }
     if census.may_have::<Suspended>() {
         suspended::count_suspensions(world, rate);
     }

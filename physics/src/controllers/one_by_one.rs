@@ -1,7 +1,7 @@
 //! Driving the controllers that the batches leave: those with abilities or a time scale, and all where there is ice.
 
 use hecs::{Archetype, World};
-use quadrille_ecs::{Controller, TickRate, TimeScale};
+use quadrille_ecs::{Census, Controller, TickRate, TimeScale};
 
 use super::{Abilities, Moment, Platformer, Suspended, TopDown};
 use crate::{Body, Bounds, Surfaces, TileMap, body::velocity::Pace, mover::any_solid_overlaps};
@@ -11,6 +11,14 @@ pub(super) fn is_plain(archetype: &Archetype, surfaces: &Surfaces) -> bool {
     !(archetype.has::<Abilities>()
         || archetype.has::<TimeScale>()
         || archetype.has::<Suspended>()
+        || surfaces.has_ice())
+}
+
+/// The same for a whole world. It may say no when they are.
+pub(super) fn are_all_plain(census: &Census, surfaces: &Surfaces) -> bool {
+    !(census.may_have::<Abilities>()
+        || census.may_have::<TimeScale>()
+        || census.may_have::<Suspended>()
         || surfaces.has_ice())
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use hecs::Archetype;
-use quadrille_ecs::TimeScale;
+use quadrille_ecs::{Census, TimeScale};
 
 use super::{
     Bounce, PointHooks, Step,
@@ -24,14 +24,20 @@ const CACHE_BYTES: usize = 16 << 20;
 const FEW: usize = 3;
 
 /// Returns whether any body was newly crushed.
-pub(super) fn move_archetype(archetype: &Archetype, set: InstructionSet, step: &Step<'_>) -> bool {
+pub(super) fn move_archetype(
+    archetype: &Archetype,
+    census: &Census,
+    set: InstructionSet,
+    step: &Step<'_>,
+) -> bool {
     let Some(mut bodies) = archetype.get::<&mut Body>() else { return false };
-    let mut velocities = archetype.get::<&mut Velocities>();
-    let hooks = archetype.get::<&PointHooks>();
-    let bounces = archetype.get::<&Bounce>();
-    let platformers = archetype.get::<&Platformer>();
-    let top_downs = archetype.get::<&TopDown>();
-    let scales = archetype.get::<&TimeScale>();
+    let mut velocities =
+        census.may_have::<Velocities>().then(|| archetype.get::<&mut Velocities>()).flatten();
+    let hooks = census.may_have::<PointHooks>().then(|| archetype.get::<&PointHooks>()).flatten();
+    let bounces = census.may_have::<Bounce>().then(|| archetype.get::<&Bounce>()).flatten();
+    let platformers = census.may_have::<Platformer>().then(|| archetype.get::<&Platformer>()).flatten();
+    let top_downs = census.may_have::<TopDown>().then(|| archetype.get::<&TopDown>()).flatten();
+    let scales = census.may_have::<TimeScale>().then(|| archetype.get::<&TimeScale>()).flatten();
     let columns = Columns {
         scales: scales.as_deref(),
         hooks: hooks.as_deref(),

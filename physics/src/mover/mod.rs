@@ -162,9 +162,9 @@ impl Mover {
             || census.may_have::<Crate>()
             || has_conveyors)
         {
-            return move_all(world, |_| true, set, &among_tiles);
+            return move_all(world, census, |_| true, set, &among_tiles);
         }
-        let mut any_crushed = move_all(world, carries, set, &among_tiles);
+        let mut any_crushed = move_all(world, census, carries, set, &among_tiles);
         self.rafts.gather(world);
         self.solids.gather(solid_blocks(world));
 
@@ -174,7 +174,7 @@ impl Mover {
         }
 
         let step = among(&self.solids, map, rate);
-        any_crushed |= move_all(world, |archetype| !carries(archetype), set, &step);
+        any_crushed |= move_all(world, census, |archetype| !carries(archetype), set, &step);
         self.crates.squeeze_out(world, step.terrain);
         self.rafts.carry_all(world, surfaces, &step);
         any_crushed
@@ -213,14 +213,15 @@ fn solid_blocks(world: &mut World) -> impl Iterator<Item = Block> {
 /// Moves the chosen archetypes, but for children and crates. Returns whether any body was newly crushed.
 fn move_all(
     world: &World,
+    census: &Census,
     is_chosen: impl Fn(&Archetype) -> bool,
     set: InstructionSet,
     step: &Step<'_>,
 ) -> bool {
     let mut any_crushed = false;
-    for archetype in world.archetypes() {
-        if is_chosen(archetype) && !archetype.has::<Parent>() && !archetype.has::<Crate>() {
-            any_crushed |= move_archetype(archetype, set, step);
+    for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
+        if is_chosen(archetype) && !census.finds::<Parent>(archetype) && !census.finds::<Crate>(archetype) {
+            any_crushed |= move_archetype(archetype, census, set, step);
         }
     }
     any_crushed

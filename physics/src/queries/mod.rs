@@ -14,7 +14,7 @@ pub(crate) fn install(game: &mut Game) {
     game.register::<Collider>().register::<OverlapStarted>().register::<OverlapEnded>();
     game.register::<Projectile>().register::<ProjectileHit>().register::<Piercing>();
     game.on_fixed(find_overlaps).in_stage(Stage::Physics);
-    game.on_fixed(projectiles::destroy_spent).in_stage(Stage::Last);
+    game.on_fixed(projectiles::destroy_spent).in_stage(Stage::Last).only_with::<Projectile>();
 }
 
 fn find_overlaps(tick: &mut Tick) {

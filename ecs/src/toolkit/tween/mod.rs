@@ -226,9 +226,6 @@ impl<T: Tweenable> Tween<T> {
 }
 
 pub(crate) fn advance_tweens<T: Tweenable + Component>(tick: &mut Tick) {
-    if !tick.census.may_have::<Tween<T>>() {
-        return;
-    }
     let dt = tick.dt();
     for (entity, tween, scale) in tick.world.query_mut::<(Entity, &mut Tween<T>, Option<&TimeScale>)>() {
         if tween.advance(dt * scale.map_or(1.0, TimeScale::get)) {
