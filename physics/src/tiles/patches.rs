@@ -87,12 +87,14 @@ impl Patches {
     /// Reads the four bytes that hold the patch at a byte, which is its nibble halved. An odd one starts four bits up.
     #[inline(always)]
     pub(crate) fn reader(&self) -> impl Fn(u32) -> u32 + Copy {
-        let bytes = &self.bytes[..];
-        let last = bytes.len().checked_sub(4).expect("the margins alone are longer");
+        let last = self.bytes.len().checked_sub(4).expect("the margins alone are longer") as u32;
+        let bytes = &self.bytes[..last as usize + 4];
         #[inline(always)]
         move |byte| {
-            assert!(byte as usize <= last);
-            bytes[byte as usize..byte as usize + 4].try_into().map_or(0, u32::from_le_bytes)
+            debug_assert!(byte <= last);
+            // One `min` for all the lanes takes the place of a bounds check for each.
+            let byte = byte.min(last) as usize;
+            bytes[byte..byte + 4].try_into().map_or(0, u32::from_le_bytes)
         }
     }
 
