@@ -1,7 +1,7 @@
 //! A game as a learner meets it: reset, step and observe, in many copies on all cores.
 //!
 //! The learner here is the simplest there is. It keeps its best plan, and tries changes to it at random.
-use quadrille::{Snapshot, prelude::*};
+use quadrille::{Rng, Snapshot, prelude::*};
 
 const MAP: &str = "
     ..............................
