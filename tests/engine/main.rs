@@ -6,6 +6,7 @@ mod camera;
 mod clock;
 mod cooldowns;
 mod events;
+mod extending;
 mod frames;
 mod input;
 mod lifecycle;

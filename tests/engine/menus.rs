@@ -403,7 +403,7 @@ fn typed_characters_reach_the_frame_phases_once() {
         DeviceEvent::Typed('ж'),
     ]);
     player.wait(2);
-    assert_eq!(*player.runner.game().cosmetics().get::<String>(), "é\u{8}\u{8}ж");
+    assert_eq!(*player.runner.game().cosmetics().get::<String>(), format!("é{0}{0}ж", Devices::BACKSPACE));
 }
 
 #[test]

@@ -368,6 +368,7 @@ fn a_door_leads_to_the_object_that_it_refers_to() {
     assert!(current(&mut game, |current| current.go_to_object("A", "d")));
     game.tick();
     assert_eq!(feet(&game, hero(&game)), vec2(9.5, 2.0), "the door wins over the marker");
+    assert_eq!(game.resources().get::<CurrentLevel>().entrance().map(Object::key), Some(door.key()));
 }
 
 #[test]

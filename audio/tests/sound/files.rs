@@ -97,7 +97,7 @@ fn a_wrong_file_is_an_error_that_names_it_and_the_cause() {
     let missing = Sounds::default().load("it", &Disk, "no/such.ogg").unwrap_err();
     assert_eq!(missing.path, "no/such.ogg");
     let too_long = wav(&format(1, 1, 1_000, 8), &[128; 30_001]);
-    assert!(load(&too_long).unwrap_err().cause.contains("30 seconds"));
+    assert!(load(&too_long).unwrap_err().cause.contains(&format!("{} seconds", Sounds::MAX_EFFECT_SECONDS)));
     load_music(&too_long).unwrap();
     assert_eq!(
         Sounds::default().add_samples("beep", RATE, &[]).unwrap_err().to_string(),

@@ -14,7 +14,8 @@ impl Tick {
     /// still there. They can ask [`went_with_level`](crate::Destroyed::went_with_level). What they spawn for it goes
     /// too, with no hooks.
     ///
-    /// `Levels` calls this itself. It is for a game that changes levels in a way of its own.
+    /// For the levels crate.
+    #[doc(hidden)]
     pub fn clear_level(&mut self, of_level: impl Fn(&World) -> Vec<Entity>) {
         let destroy_all = |tick: &mut Self| {
             of_level(&tick.world).into_iter().for_each(|entity| tick.commands.destroy(entity));

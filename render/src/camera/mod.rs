@@ -180,6 +180,7 @@ impl GameCamera {
     }
 
     /// Whether it has been [told](Self::set_window) of a window.
+    #[doc(hidden)]
     pub fn has_window(&self) -> bool {
         self.window.is_some()
     }
