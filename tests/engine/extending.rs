@@ -67,7 +67,7 @@ fn a_frame_system_that_runs_in_seeks_arrives_where_it_was() {
     let mut runner = Runner::new(game);
     (0..40).for_each(|_| runner.run_for(TICK));
     let glow_at = |runner: &mut Runner, tick| {
-        runner.game_mut().seek(tick).unwrap();
+        runner.game_mut().seek(tick);
         copy_of::<Glow>(runner.game(), lamp).0
     };
     assert_eq!(glow_at(&mut runner, 25) - glow_at(&mut runner, 20), 5);
