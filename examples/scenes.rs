@@ -46,7 +46,7 @@ fn menu() -> Game {
     menu.on_pre(|frame| {
         let choices = [(Key::Digit1, 2.0), (Key::Digit2, 0.5)];
         if let Some((_, factor)) = choices.into_iter().find(|(key, _)| pressed(frame, *key)) {
-            frame.scenes.pop_then(move |game| game.request(Resize(factor)));
+            frame.scenes.pop_then(move |under| under.request(Resize(factor)));
         }
     });
     menu

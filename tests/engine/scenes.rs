@@ -121,3 +121,21 @@ fn an_answer_runs_after_the_exit_and_only_if_a_scene_is_left() {
     runner.run_for(TICK);
     assert_eq!(log.take()[3..], ["enter menu", "exit menu", "answer", "exit play"]);
 }
+
+#[test]
+fn a_scene_is_lent_whole_in_its_turn_among_the_changes() {
+    let (log, _) = Log::pair();
+    let note = || {
+        let log = log.clone();
+        move |game: &mut Game| log.push(format!("lent {}", game.id()))
+    };
+    let mut runner = Runner::new(Game::builder().id("play").build(()));
+    let scenes = runner.scenes();
+    scenes.push(Game::builder().id("menu").build(()));
+    for _ in 0..3 {
+        scenes.with_game(note());
+        scenes.pop();
+    }
+    runner.run_for(TICK);
+    assert_eq!(log.take(), ["lent menu", "lent play"]);
+}

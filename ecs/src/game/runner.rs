@@ -83,7 +83,7 @@ impl Runner {
                     self.state = State::Running;
                     self.enter();
                 }
-                SceneChange::Pop(_) if self.state == State::Ended => {}
+                SceneChange::Pop(_) | SceneChange::WithGame(_) if self.state == State::Ended => {}
                 SceneChange::Push(game) => {
                     self.covered.push(std::mem::replace(&mut self.top, *game));
                     self.enter();
@@ -104,6 +104,7 @@ impl Runner {
                         self.top.between_frames(&mut self.clock, &mut self.scenes, answer);
                     }
                 }
+                SceneChange::WithGame(action) => action(&mut self.top),
                 SceneChange::AddToAll(install) => {
                     self.games_mut().for_each(&install);
                     self.scenes.for_all.push(install);

@@ -39,6 +39,7 @@ pub(crate) enum SceneChange {
     Push(Box<Game>),
     Replace(Box<Game>),
     Pop(Option<Answer>),
+    WithGame(Box<dyn FnOnce(&mut Game)>),
     AddToAll(Installer),
     Stop,
 }
@@ -74,6 +75,25 @@ impl Scenes {
     /// ```
     pub fn pop_then(&mut self, answer: impl FnOnce(&mut Frame<'_>) + 'static) {
         self.changes.push(SceneChange::Pop(Some(Box::new(answer))));
+    }
+
+    /// Lends `action` the whole of the scene that is on top once the changes before this one are made. This is how a key
+    /// or a menu [saves](Game::save) or loads a game. After the last scene has ended, it does not run.
+    ///
+    /// ```
+    /// # use quadrille_ecs::*;
+    /// let mut pause = Game::new(());
+    /// pause.on_pre(|frame| {
+    ///     frame.scenes.pop();
+    ///     frame.scenes.with_game(|play| _ = play.insert_cosmetic(play.save().is_ok()));
+    /// });
+    /// let mut runner = Runner::new(Game::new(()));
+    /// runner.scenes().push(pause);
+    /// (0..2).for_each(|_| runner.run_for(0.01));
+    /// assert!(*runner.game().cosmetics().get::<bool>());
+    /// ```
+    pub fn with_game(&mut self, action: impl FnOnce(&mut Game) + 'static) {
+        self.changes.push(SceneChange::WithGame(Box::new(action)));
     }
 
     /// Installs a plugin in every scene of the stack, and in each later one just before it enters.

@@ -25,7 +25,7 @@ pub enum SnapshotError {
         origin: String,
     },
     /// A resource or an event, with its type's name.
-    #[error("`{0}` is not registered: call `game.register::<{0}>()`")]
+    #[error("`{0}` is not registered: call `game.register::<{0}>()`, or add the plugin that it belongs to")]
     Unregistered(String),
     /// A type's `Serialize` failed.
     #[error("`{name}` cannot be serialized for a checksum: {cause}")]
