@@ -241,6 +241,32 @@ fn it_keeps_every_player_in_view_and_zooms_back_in_when_they_meet() {
 }
 
 #[test]
+fn players_at_an_edge_of_its_bounds_stay_in_view_and_do_not_zoom_it_out() {
+    let level = Bounds::new(Position::new(-40.0, -29.0), vec2(80.0, 30.0));
+    let (mut runner, hero) = following(0.0, -30.0, |camera| {
+        camera.follow = Follow::Players;
+        camera.bounds = Some(level);
+    });
+    let friend = Body::at(Position::new(2.0, 0.0)).moving(vec2(-7.0, 0.0));
+    let friend = runner.game_mut().spawn((friend, Controller::player(1)));
+    let play_until = |runner: &mut Runner, runs: Entity, stop: f32| {
+        while copy_of::<Body>(runner.game(), runs).position().to_vec2().x > stop {
+            runner.run_for(TICK);
+            for player in [hero, friend] {
+                assert!(camera(runner).visible().contains(copy_of::<Body>(runner.game(), player).center()));
+            }
+        }
+        change(runner.game_mut(), runs, |body: &mut Body| body.set_speed(Vec2::ZERO));
+    };
+    play_until(&mut runner, hero, -39.0);
+    assert!(camera(&runner).visible().size().x > 30.0);
+    play_until(&mut runner, friend, -37.0);
+    play(&mut runner, 5.0, 60);
+    assert_near(camera(&runner).visible().size().x, 20.0, 1e-2);
+    assert_near(camera(&runner).visible().min().to_vec2().x, -40.0, 1e-2);
+}
+
+#[test]
 fn tweens_pan_and_zoom_it() {
     let (mut runner, _) = following(0.0, 0.0, |camera| {
         camera.pan(Tween::new(Vec2::ZERO).to(vec2(8.0, 0.0), 0.5, Ease::Linear).yoyo());

@@ -267,19 +267,29 @@ impl GameCamera {
 
     /// Zooms so that a box is in view from where the camera is, which lags behind the box's middle.
     fn fit_around(&mut self, players: Bounds, dt: f32, at_once: bool) {
-        let center = self.confine(self.focus);
-        let reach = (players.max() - center).max(center - players.min()) + self.margin.max(0.0);
-        let mut needed = 2.0 * reach;
-        if let Some(bounds) = self.bounds {
-            // A margin that lies outside the bounds is never shown.
-            let inside = (bounds.max() - center).max(center - bounds.min());
-            needed = needed.min(2.0 * inside);
-        }
-        let fitting = self.fit * (self.view_in_cells() / needed).min_element();
-        let fitting = fitting.max(self.least_zoom).clamp(1.0 / 1024.0, 1.0);
+        let lag = self.confine(self.focus) - self.confine(self.anchor);
+        let fitting = self.fit_to_show(players, self.margin.max(0.0), self.anchor + lag);
         // Out at once, or a player would leave the view; back in gently.
         let kept = if at_once || fitting < self.fit { 0.0 } else { decay(dt, ZOOM_IN_HALF_LIFE) };
         self.fit = fitting + (self.fit - fitting) * kept;
+        // A view that rests on an edge of the bounds stays on it as it zooms.
+        self.focus = self.confine(self.anchor) + lag;
+        // One that is still on its way to an edge may have used up the margin.
+        self.fit = self.fit.min(self.fit_to_show(players, 0.0, self.focus));
+    }
+
+    /// The share of the zoom at which a box and its margin are in a view that is as near `center` as the bounds allow.
+    fn fit_to_show(&self, area: Bounds, margin: f32, center: Position) -> f32 {
+        let (mut before, mut after) = (center - area.min() + margin, area.max() - center + margin);
+        let mut needed = 2.0 * before.max(after);
+        if let Some(bounds) = self.bounds {
+            // A margin outside the bounds is never shown, and a view that one edge stops reaches further the other way.
+            let (to_start, to_end) = (center - bounds.min(), bounds.max() - center);
+            (before, after) = (before.min(to_start), after.min(to_end));
+            needed = (2.0 * before).min(before + to_end).max((2.0 * after).min(after + to_start));
+        }
+        let fitting = self.fit * (self.view_in_cells() / needed.max(Vec2::splat(f32::EPSILON))).min_element();
+        fitting.max(self.least_zoom).clamp(1.0 / 1024.0, 1.0)
     }
 
     /// The exact solution for a goal that moves evenly through the frame. Easing toward where it ends up would lag
