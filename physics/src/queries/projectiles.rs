@@ -42,6 +42,9 @@ pub struct Projectile {
     ignored: Option<Entity>,
     platforms: bool,
     lingers: bool,
+    /// Left out when false, so that the checksums in released replays hold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ignores_tiles: bool,
 }
 
 /// The event of a [`Projectile`] hitting something.
@@ -57,7 +60,7 @@ pub struct ProjectileHit {
 impl Projectile {
     /// Stopped by tiles, and by the colliders on these layers.
     pub fn hitting(layers: CollisionLayers) -> Self {
-        Self { layers, ignored: None, platforms: true, lingers: false }
+        Self { layers, ignored: None, platforms: true, lingers: false, ignores_tiles: false }
     }
 
     /// Passing through an entity, such as its shooter.
@@ -68,6 +71,12 @@ impl Projectile {
     /// Passing through one-way platforms and the tops of ladders, which otherwise stop it from above.
     pub fn through_platforms(self) -> Self {
         Self { platforms: false, ..self }
+    }
+
+    /// Passing through every tile, as a shot from a tower does. Give it a [`TimeToLive`](quadrille_ecs::TimeToLive), as
+    /// the map's edge does not stop it either.
+    pub fn through_walls(self) -> Self {
+        Self { ignores_tiles: true, ..self }
     }
 
     /// Outliving its hits with its velocity unchanged, for the game to stop it or turn it.
@@ -155,6 +164,7 @@ impl Overlaps {
             let moved = body.moved_units();
             let mut ray = Ray::new(body.bounds().offset(-moved), moved);
             ray.platforms = projectile.platforms;
+            let map = (!projectile.ignores_tiles).then_some(map);
             ray.round = collider.is_some_and(Collider::is_round);
             let targets = Targets {
                 layers: projectile.layers,
@@ -163,7 +173,7 @@ impl Overlaps {
             };
             let mut announce = |hit| on_hit(ProjectileHit { projectile: entity, hit });
             let stop = match piercing {
-                None => ray.cast(Some(map), Some((self, targets))).inspect(|hit| announce(*hit)),
+                None => ray.cast(map, Some((self, targets))).inspect(|hit| announce(*hit)),
                 Some(piercing) => {
                     let mut found = FOUND.take();
                     let stop = piercing.pass(ray.cast_through(map, self, targets, &mut found), announce);

@@ -130,6 +130,20 @@ fn a_bullet_with_a_collider_misses_itself_and_overlaps_nothing_beyond_its_hit() 
 }
 
 #[test]
+fn a_bullet_that_goes_through_walls_hits_what_is_behind_one() {
+    let flight = Projectile::hitting(RED).through_walls().through_platforms();
+    for pierces in [false, true] {
+        let mut game = range();
+        let behind = enemy(&mut game, 150.0, 67.0, Vec2::ZERO);
+        let shot = game.spawn((bullet(), flight));
+        if pierces {
+            game.edit(|tick| tick.world.insert_one(shot, Piercing::new(1)).unwrap());
+        }
+        assert_eq!(log_after(game, 3), [(Target::Entity(behind), Vec2::NEG_X, 148.0)]);
+    }
+}
+
+#[test]
 fn a_body_that_stops_being_a_projectile_collides_as_it_did_before() {
     for instruction_set in InstructionSet::available() {
         let (mut world, mut mover) = (hecs::World::new(), Mover::using(instruction_set));

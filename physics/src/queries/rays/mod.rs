@@ -142,13 +142,13 @@ impl Ray {
     /// Every hit on its way, in order, up to the first tile. A collider may come twice. `found` is working memory.
     pub(super) fn cast_through(
         self,
-        map: &TileMap,
+        map: Option<&TileMap>,
         overlaps: &Overlaps,
         targets: Targets,
         found: &mut Vec<Met>,
     ) -> impl Iterator<Item = Hit> {
         let path = Path::new(self.start, self.delta);
-        let tile = first_tile(map, &path, self.platforms);
+        let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
         let among_colliders = self.path_among_colliders();
         found.clear();
         entities::search(&overlaps.index, &among_colliders, targets, |met| {
