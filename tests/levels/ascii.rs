@@ -2,7 +2,7 @@
 
 use crate::support::drawn;
 use glam::vec2;
-use quadrille::{Level, TileRules};
+use quadrille::{Level, Project, TileRules};
 use quadrille_render::Paint;
 
 const MAP: &str = r"
@@ -71,4 +71,16 @@ fn bad_text_is_refused() {
     );
     assert!(error(&"#".repeat(32_769)).contains("32769 x 1 cells, over the limit"));
     assert!(error(&("#".repeat(4097) + &"\n#".repeat(4095))).contains("4097 x 4096 cells, over the limit"));
+}
+
+#[test]
+fn a_project_of_several_keeps_their_objects_apart_and_names_the_one_at_fault() {
+    let project = Project::from_ascii(&[("hall", MAP), ("cave", MAP)]).unwrap();
+    let key = |level| project.level(level).unwrap().object("@").unwrap().key();
+    assert_ne!(key("hall"), key("cave"));
+
+    let error = |levels: &[(&str, &str)]| Project::from_ascii(levels).unwrap_err().to_string();
+    assert_eq!(error(&[("hall", MAP), ("cave", "")]), r#"ASCII level "cave": it has no rows"#);
+    assert_eq!(error(&[("hall", MAP), ("hall", MAP)]), r#"two ASCII levels are named "hall""#);
+    assert_eq!(error(&[]), "a project needs at least one level");
 }

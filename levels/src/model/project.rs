@@ -23,10 +23,16 @@ pub struct Project {
     pub(crate) warnings: Arc<[String]>,
     pub(crate) files: Arc<[String]>,
     /// The layers that it was told are solid, so that it can be loaded again alike.
+    #[cfg_attr(not(feature = "hot-reload"), expect(dead_code, reason = "only a hot reload loads it again"))]
     pub(crate) solid_layers: Arc<[String]>,
 }
 
 impl Project {
+    /// Of levels that come from no file.
+    pub(crate) fn of_levels(levels: Arc<[Level]>) -> Self {
+        Self { levels, warnings: [].into(), files: [].into(), solid_layers: [].into() }
+    }
+
     /// The levels of all its worlds, in file order. There is at least one.
     pub fn levels(&self) -> &[Level] {
         &self.levels
@@ -72,6 +78,6 @@ impl Project {
 
 impl From<Level> for Project {
     fn from(level: Level) -> Self {
-        Self { levels: [level].into(), warnings: [].into(), files: [].into(), solid_layers: [].into() }
+        Self::of_levels([level].into())
     }
 }

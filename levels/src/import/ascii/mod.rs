@@ -2,10 +2,12 @@
 
 mod art;
 
+use std::collections::BTreeSet;
+
 use glam::{UVec2, Vec2};
 
 use crate::{
-    Level, LevelError, Object,
+    Level, LevelError, Object, Project,
     error::{Result, fail},
     import::review,
     model::{
@@ -61,6 +63,25 @@ impl Level {
     /// If the text is blank, is over the limits, or has a tab or another invisible character in a row.
     pub fn from_ascii(text: &str) -> Result<Self> {
         level("ASCII level", "Level", text)
+    }
+}
+
+impl Project {
+    /// Several levels [drawn in text](Level::from_ascii), each as its name and its text. They are not neighbors:
+    /// [`CurrentLevel`](crate::CurrentLevel) goes from one to another by name.
+    ///
+    /// # Errors
+    /// As [`Level::from_ascii`], or if there is no level or two have one name.
+    pub fn from_ascii(levels: &[(&str, &str)]) -> Result<Self> {
+        let mut names = BTreeSet::new();
+        if let Some((name, _)) = levels.iter().find(|(name, _)| !names.insert(name)) {
+            fail!("two ASCII levels are named {name:?}");
+        }
+        if levels.is_empty() {
+            fail!("a project needs at least one level");
+        }
+        let levels = levels.iter().map(|(name, text)| level(&format!("ASCII level {name:?}"), name, text));
+        Ok(Self::of_levels(levels.collect::<Result<_>>()?))
     }
 }
 
