@@ -37,6 +37,7 @@ pub(crate) fn cast(count: usize, seed: u64) -> impl Iterator<Item = (Vec2, Wande
     })
 }
 
+#[derive(Clone, serde::Serialize)]
 #[cfg_attr(feature = "peers", derive(bevy_ecs::component::Component))]
 pub(crate) struct Wanderer {
     heading: f32,
@@ -64,6 +65,7 @@ pub fn game(count: usize, lifts: usize, seed: u64) -> Game {
     let mut map = TileMap::new(SIDE as u32, SIDE as u32).expect("it is within the limits");
     cells().for_each(|cell| map.set(cell, Tile::new(shape_at(cell))).expect("the cell is in the map"));
     let mut game = Game::builder().seed(seed).build(map);
+    game.register::<Wanderer>();
     let walker = |(feet, ai)| (Body::at(feet), Platformer::default(), Controller::default(), ai);
     game.edit(|tick| tick.world.extend(cast(count, seed).map(walker)));
     // Two on each floor, between a ledge and a hill. They rise three cells and sink again.

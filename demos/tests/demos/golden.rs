@@ -8,8 +8,8 @@ use quadrille_demos::{Pilot, golden, platformer};
 use crate::support::{frames, played_by, progress, run, summary};
 
 const HINT: &str = "a released game must not change; a new demo adds its line from `cargo run -- checksums`";
-/// Commands that run no game.
-const TOOLS: [&str; 4] = ["checksums", "help", "inspect", "view"];
+/// Commands that are not games.
+const TOOLS: [&str; 5] = ["checksums", "help", "inspect", "solve", "view"];
 
 fn file(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("golden").join(name)
