@@ -109,7 +109,10 @@ mod tests {
     fn every_demo_that_needs_no_file_has_an_address() {
         let commands = Demo::augment_subcommands(clap::Command::new("demos"));
         let names = commands.get_subcommands().map(clap::Command::get_name);
-        assert_eq!(names.filter(|name| read(name, &[]).is_err()).collect::<Vec<_>>(), ["inspect", "solve", "view"]);
+        assert_eq!(
+            names.filter(|name| read(name, &[]).is_err()).collect::<Vec<_>>(),
+            ["inspect", "solve", "view"]
+        );
     }
 
     #[test]

@@ -26,6 +26,8 @@ const SPEEDS: &[(&str, Key, &str)] = &[
     ("Pairs of 100k, to a plain grid", PAIRS, "plain-grid"),
     ("The same, to a parry tree that is kept", PAIRS, "parry2d"),
     ("Churn of 10k, to `bevy_ecs` with a sparse marker", ("churn", 10_000, "quadrille"), "bevy_ecs-sparse-marker"),
+    ("Paths among 100k cells, to the `pathfinding` crate's A*", ("paths", 100_000, "quadrille"), "pathfinding"),
+    ("The solver on two threads, to one", ("search", 10_000, "quadrille-two-threads"), "quadrille"),
     ("100k sprites, to `draw_texture_ex`", ("sprites", 100_000, "quadrille"), "draw_texture_ex"),
 ];
 

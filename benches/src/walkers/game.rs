@@ -37,7 +37,7 @@ pub(crate) fn cast(count: usize, seed: u64) -> impl Iterator<Item = (Vec2, Wande
     })
 }
 
-#[derive(Clone, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[cfg_attr(feature = "peers", derive(bevy_ecs::component::Component))]
 pub(crate) struct Wanderer {
     heading: f32,
