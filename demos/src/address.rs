@@ -111,7 +111,7 @@ mod tests {
         let names = commands.get_subcommands().map(clap::Command::get_name);
         assert_eq!(
             names.filter(|name| read(name, &[]).is_err()).collect::<Vec<_>>(),
-            ["inspect", "solve", "view"]
+            ["solve", "inspect", "view"]
         );
     }
 
