@@ -54,6 +54,20 @@ fn a_restore_into_a_game_of_the_same_shape_allocates_nothing() {
 }
 
 #[test]
+fn a_large_snapshot_takes_over_the_memory_of_one_dropped_snapshot() {
+    let mut game = quadrille_benches::walkers(10_000, 2, 7);
+    game.tick();
+    let dropped = [(); 3].map(|()| game.snapshot().unwrap());
+    let size = dropped[0].bytes() as i64;
+    let freed = -measure(|| drop(dropped)).bytes_current;
+    assert!((2 * size * 9 / 10..2 * size * 11 / 10).contains(&freed), "{freed} of three times {size} bytes");
+
+    let mut kept = None;
+    let taken = measure(|| kept = game.snapshot().ok()).bytes_total as i64;
+    assert!(kept.is_some() && taken < size / 10, "{taken} of {size} bytes");
+}
+
+#[test]
 fn memory_is_flat_over_a_million_spawns_and_disposals() {
     let mut game = workload::game(0, 7);
     let spec = workload::bodies(&workload::map(7), 7).next().unwrap();

@@ -9,7 +9,7 @@ pub(crate) mod requests;
 pub(crate) mod schedule;
 mod steps;
 
-use std::cell::Cell;
+use std::{cell::Cell, sync::Arc};
 
 pub use self::outbox::TimeJumped;
 pub(crate) use self::steps::{STAMPS_PER_TICK, Step};
@@ -17,7 +17,9 @@ use self::{disposal::Disposal, looks::LookChanges, outbox::Outbox, requests::Req
 use crate::{
     Checksum, Snapshot, SnapshotError, Tick, TickRate,
     diagnosis::Notes,
-    state::{lineage::Lineage, origins::Origins, registry::Registry, save::codec::Savables},
+    state::{
+        lineage::Lineage, origins::Origins, registry::Registry, save::codec::Savables, snapshot::Leftovers,
+    },
 };
 
 /// How many ticks a rollback can undo with nothing shown, heard or released twice.
@@ -41,6 +43,7 @@ pub(crate) struct Simulation {
     pub(crate) registry: Registry,
     pub(crate) savables: Savables,
     pub(crate) origins: Origins,
+    pub(crate) leftovers: Arc<Leftovers>,
 
     pub(crate) systems: Schedule<TickFn>,
     pub(crate) requests: Requests,
@@ -67,6 +70,7 @@ impl Simulation {
             registry: Registry::default(),
             savables: Savables::default(),
             origins: Origins::default(),
+            leftovers: Arc::default(),
             systems: Schedule::default(),
             requests: Requests::default(),
             outbox: Outbox::default(),

@@ -84,8 +84,8 @@ pub(crate) struct Survivors<'a> {
 
 /// What can be done with a type without naming it. The defaults are for one that is only ever a component.
 pub(crate) trait Kind {
-    /// Also returns the bytes that the copy takes.
-    fn copy_column(&self, archetype: &Archetype) -> (Column, usize);
+    /// Into the memory of `spare`, if that is of this type. Also returns the bytes that the copy takes.
+    fn copy_column(&self, archetype: &Archetype, spare: Option<Column>) -> (Column, usize);
     fn declare(&self, batch: &mut ColumnBatchType);
     /// Writes a value for each entity: the saved one, unless it survives with its own.
     fn fill(
@@ -133,11 +133,15 @@ pub(crate) struct Cloned<T> {
 }
 
 impl<T: Component + Clone + Debug> Kind for Cloned<T> {
-    fn copy_column(&self, archetype: &Archetype) -> (Column, usize) {
+    fn copy_column(&self, archetype: &Archetype, spare: Option<Column>) -> (Column, usize) {
         let column = archetype.get::<&T>();
         let values: &[T] = column.as_deref().unwrap_or_default();
         let heap = self.heap_bytes.map_or(0, |bytes| values.iter().map(bytes).sum());
-        (Arc::new(values.to_vec()), size_of_val(values) + heap)
+        let spare = spare.and_then(|spare| Arc::into_inner(spare.downcast::<Vec<T>>().ok()?));
+        let mut copy = spare.unwrap_or_default();
+        empty_and_fit(&mut copy, values.len());
+        copy.extend_from_slice(values);
+        (Arc::new(copy), size_of_val(values) + heap)
     }
 
     fn declare(&self, batch: &mut ColumnBatchType) {
@@ -217,7 +221,7 @@ pub(crate) struct Moved<T> {
 }
 
 impl<T: Component + Debug> Kind for Moved<T> {
-    fn copy_column(&self, _archetype: &Archetype) -> (Column, usize) {
+    fn copy_column(&self, _: &Archetype, _: Option<Column>) -> (Column, usize) {
         (Arc::new(()), 0)
     }
 
@@ -250,6 +254,13 @@ impl<T: Component + Debug> Kind for Moved<T> {
     fn describe_on(&self, entity: EntityRef<'_>) -> Option<String> {
         entity.get::<&T>().map(|value| format!("{:?}", *value))
     }
+}
+
+/// Leaves room for just so many, so that a snapshot holds no more than it counts.
+pub(crate) fn empty_and_fit<T>(values: &mut Vec<T>, count: usize) {
+    values.clear();
+    values.shrink_to(count);
+    values.reserve_exact(count);
 }
 
 fn write_column<T: Component>(batch: &ColumnBatchBuilder, values: impl Iterator<Item = T>) {

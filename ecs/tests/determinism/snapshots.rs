@@ -26,6 +26,35 @@ fn a_restore_hands_out_the_same_ids_and_the_dead_stay_dead() {
 }
 
 #[test]
+fn a_large_snapshot_is_exact_in_the_memory_of_a_dropped_one_and_spares_a_kept_one() {
+    let mut game = brawl(0);
+    game.register::<u8>().register::<String>();
+    let empty = game.snapshot().unwrap();
+    let mut kept = Vec::new();
+    // The archetypes grow, shrink and change places from one snapshot to the next.
+    for (count, text_first) in [(40_000, false), (50_000, false), (30_000, true), (30_001, true), (9, false)]
+    {
+        game.restore(&empty).unwrap();
+        game.edit(|tick| {
+            for is_text in [text_first, !text_first] {
+                match is_text {
+                    true => drop(tick.world.spawn_batch((0..100).map(|n| ((n + count).to_string(),)))),
+                    false => drop(tick.world.spawn_batch((0..count).map(|n| ((n + count) as u8,)))),
+                }
+            }
+        });
+        let snapshot = game.snapshot().unwrap();
+        kept.push((snapshot.clone(), game.checksum().unwrap()));
+        let dropped = game.snapshot().unwrap();
+        std::thread::spawn(|| drop((dropped, snapshot))).join().unwrap();
+    }
+    for (snapshot, checksum) in kept {
+        game.restore(&snapshot).unwrap();
+        assert_eq!(game.checksum().unwrap(), checksum);
+    }
+}
+
+#[test]
 fn a_snapshot_restores_into_a_fresh_game() {
     let (mut game, mut other) = (played_brawl(), brawl(99));
     run(&mut game, 200);

@@ -19,7 +19,7 @@ use crate::{
         lineage::Lineage,
         origins::Origin,
         registry::{Column, Role, SharedQueue},
-        snapshot::{SavedArchetype, SavedResource},
+        snapshot::{SavedArchetype, SavedArchetypes, SavedResource},
     },
 };
 
@@ -95,7 +95,7 @@ impl Simulation {
             steps: self.tick.steps,
             rng: contents.rng.clone(),
             inputs: contents.inputs,
-            archetypes: archetypes.into(),
+            archetypes: SavedArchetypes::new(archetypes).into(),
             freelist,
             resources: self.read_resources(&contents)?,
             events: self.read_events(&contents)?,

@@ -1,5 +1,6 @@
 //! Copying the whole simulation, putting it back, and comparing two copies.
 
+mod archetypes;
 mod difference;
 mod entities;
 mod restore;
@@ -9,11 +10,13 @@ use std::{any::TypeId, sync::Arc};
 use hecs::Entity;
 
 pub use self::difference::Difference;
-pub(crate) use self::restore::Jump;
+pub(crate) use self::{
+    archetypes::{Leftovers, SavedArchetype, SavedArchetypes},
+    restore::Jump,
+};
 use super::{
     lineage::{Branch, Moment},
-    origins::Origin,
-    registry::{Column, Shared, SharedQueue},
+    registry::{Shared, SharedQueue},
 };
 use crate::{
     Input, MAX_PLAYERS, Rng, SnapshotError, TickRate, Timers,
@@ -52,18 +55,11 @@ pub struct Snapshot {
     pub(super) rng: Rng,
     pub(super) inputs: [Input; MAX_PLAYERS],
     pub(super) timers: Timers,
-    /// In hecs's order, empty ones included: that order is the order of every later query.
-    pub(super) archetypes: Arc<[SavedArchetype]>,
+    pub(super) archetypes: Arc<SavedArchetypes>,
     pub(super) freelist: Vec<Entity>,
     pub(super) resources: Vec<SavedResource>,
     pub(super) events: Vec<SharedQueue>,
     pub(super) bytes: usize,
-}
-
-pub(super) struct SavedArchetype {
-    pub(super) origin: Origin,
-    pub(super) entities: Vec<Entity>,
-    pub(super) columns: Vec<(TypeId, Column)>,
 }
 
 #[derive(Clone)]
@@ -125,29 +121,6 @@ impl Simulation {
             events: self.copy_events(),
             bytes,
         })
-    }
-
-    fn copy_archetypes(&self, bytes: &mut usize) -> Vec<SavedArchetype> {
-        let world = &self.tick.world;
-        // An archetype has only the ids of its entities. A query has whole handles, in the same order.
-        let mut query = world.query::<Entity>();
-        let mut handles = query.iter();
-        let mut saved = Vec::with_capacity(world.archetypes().len());
-        for (index, archetype) in world.archetypes().enumerate() {
-            let mut entities = Vec::with_capacity(archetype.len() as usize);
-            entities.extend(handles.by_ref().take(archetype.len() as usize));
-            debug_assert_eq!(entities.last().map(|last| last.id()), archetype.ids().last().copied());
-            *bytes += size_of::<SavedArchetype>() + size_of_val(&entities[..]);
-
-            let mut columns = Vec::with_capacity(archetype.component_types().len());
-            for entry in archetype.component_types().filter_map(|id| self.registry.get(id)) {
-                let (column, size) = entry.kind.copy_column(archetype);
-                *bytes += size + size_of::<(TypeId, Column, Vec<()>)>();
-                columns.push((entry.id, column));
-            }
-            saved.push(SavedArchetype { origin: self.origins.of_archetype(index), entities, columns });
-        }
-        saved
     }
 
     fn copy_events(&self) -> Vec<SharedQueue> {

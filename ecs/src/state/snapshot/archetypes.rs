@@ -1,0 +1,95 @@
+//! A snapshot's entities and components, and the memory that a dropped snapshot leaves to the next.
+//!
+//! An allocator gives large blocks back to the system, and filling fresh pages takes several times as long as the copy.
+
+use std::{
+    any::TypeId,
+    mem,
+    ops::Deref,
+    sync::{Arc, Mutex, Weak},
+};
+
+use hecs::Entity;
+
+use crate::{
+    simulation::Simulation,
+    state::{
+        origins::Origin,
+        registry::{Column, empty_and_fit},
+    },
+};
+
+/// A smaller snapshot is freed when it is dropped.
+const WORTH_KEEPING_BYTES: usize = 1 << 18;
+
+pub(crate) struct SavedArchetype {
+    pub(crate) origin: Origin,
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) columns: Vec<(TypeId, Column)>,
+}
+
+/// What the last large snapshot to be dropped held. It never holds more than one snapshot's worth.
+pub(crate) type Leftovers = Mutex<Vec<SavedArchetype>>;
+
+/// In hecs's order, empty ones included: that order is the order of every later query.
+pub(crate) struct SavedArchetypes {
+    all: Vec<SavedArchetype>,
+    heir: Weak<Leftovers>,
+}
+
+impl SavedArchetypes {
+    /// Ones that leave their memory to nobody.
+    pub(crate) fn new(all: Vec<SavedArchetype>) -> Self {
+        Self { all, heir: Weak::new() }
+    }
+}
+
+impl Deref for SavedArchetypes {
+    type Target = [SavedArchetype];
+
+    fn deref(&self) -> &[SavedArchetype] {
+        &self.all
+    }
+}
+
+impl Drop for SavedArchetypes {
+    fn drop(&mut self) {
+        if let Some(heir) = self.heir.upgrade()
+            && let Ok(mut leftovers) = heir.lock()
+        {
+            mem::swap(&mut *leftovers, &mut self.all);
+        }
+    }
+}
+
+impl Simulation {
+    pub(super) fn copy_archetypes(&self, bytes: &mut usize) -> SavedArchetypes {
+        let world = &self.tick.world;
+        let leftovers = self.leftovers.lock().map(|mut all| mem::take(&mut *all));
+        let mut leftovers = leftovers.unwrap_or_default().into_iter();
+        // An archetype has only the ids of its entities. A query has whole handles, in the same order.
+        let mut query = world.query::<Entity>();
+        let mut handles = query.iter();
+        let mut all = Vec::with_capacity(world.archetypes().len());
+        for (index, archetype) in world.archetypes().enumerate() {
+            let spare = leftovers.next().map(|spare| (spare.entities, spare.columns));
+            let (mut entities, spare_columns) = spare.unwrap_or_default();
+            let mut spare_columns = spare_columns.into_iter().map(|(_, column)| column);
+
+            empty_and_fit(&mut entities, archetype.len() as usize);
+            entities.extend(handles.by_ref().take(archetype.len() as usize));
+            debug_assert_eq!(entities.last().map(|last| last.id()), archetype.ids().last().copied());
+            *bytes += size_of::<SavedArchetype>() + size_of_val(&entities[..]);
+
+            let mut columns = Vec::with_capacity(archetype.component_types().len());
+            for entry in archetype.component_types().filter_map(|id| self.registry.get(id)) {
+                let (column, size) = entry.kind.copy_column(archetype, spare_columns.next());
+                *bytes += size + size_of::<(TypeId, Column, Vec<()>)>();
+                columns.push((entry.id, column));
+            }
+            all.push(SavedArchetype { origin: self.origins.of_archetype(index), entities, columns });
+        }
+        let heir = if *bytes < WORTH_KEEPING_BYTES { Weak::new() } else { Arc::downgrade(&self.leftovers) };
+        SavedArchetypes { all, heir }
+    }
+}
