@@ -19,13 +19,22 @@ use crate::{Game, Tick};
 /// game.tick();
 /// assert!(!game.world().contains(slime));
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Life {
     points: u32,
     max: u32,
     last_source: Option<Entity>,
     lingers: bool,
     unannounced: SmallVec<[Blow; 1]>,
+}
+
+/// A `SmallVec`'s own clone is slow even when it is empty, and a snapshot clones every life.
+impl Clone for Life {
+    #[inline]
+    fn clone(&self) -> Self {
+        let is_quiet = self.unannounced.is_empty();
+        Self { unannounced: if is_quiet { SmallVec::new() } else { self.unannounced.clone() }, ..*self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
