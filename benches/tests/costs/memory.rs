@@ -57,9 +57,9 @@ fn a_restore_into_a_game_of_the_same_shape_allocates_nothing() {
 fn a_large_snapshot_takes_over_the_memory_of_one_dropped_snapshot() {
     let mut game = quadrille_benches::walkers(10_000, 2, 7);
     game.tick();
-    let dropped = [(); 3].map(|()| game.snapshot().unwrap());
-    let size = dropped[0].bytes() as i64;
-    let freed = -measure(|| drop(dropped)).bytes_current;
+    let mut three = Vec::new();
+    let size = measure(|| three.extend([(); 3].map(|()| game.snapshot().unwrap()))).bytes_current / 3;
+    let freed = -measure(|| drop(three)).bytes_current;
     assert!((2 * size * 9 / 10..2 * size * 11 / 10).contains(&freed), "{freed} of three times {size} bytes");
 
     let mut kept = None;
