@@ -57,7 +57,7 @@ impl GameBuilder {
     pub fn build(self, plugin: impl Plugin) -> Game {
         let Self { id, rate, seed } = self;
         let mut game = Game {
-            sim: Simulation::new(Identity { id, seed, level_fingerprint: 0 }, rate),
+            sim: Simulation::new(Identity { id: id.into(), seed, level_fingerprint: 0 }, rate),
             timeline: Timeline::default(),
             presentation: Presentation::new(rate),
             frame_systems: FrameSystems::default(),

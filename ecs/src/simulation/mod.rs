@@ -31,7 +31,7 @@ pub(crate) type TracedState = (Checksum, Snapshot);
 /// What a game was built from. Replays, snapshots and peers must agree on it.
 #[derive(Clone)]
 pub(crate) struct Identity {
-    pub(crate) id: String,
+    pub(crate) id: Arc<str>,
     pub(crate) seed: u64,
     pub(crate) level_fingerprint: u64,
 }

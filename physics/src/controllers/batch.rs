@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// No instruction set has smaller groups than this.
-const FEWEST_LANES: usize = 4;
+pub(super) const FEWEST_LANES: usize = 4;
 
 /// A controller, in its scalar and its vector form.
 pub(super) trait Drives: Component + Sized {

@@ -14,13 +14,13 @@ mod vector;
 pub use abilities::Abilities;
 use hecs::{Archetype, World};
 pub use platformer::Platformer;
-use quadrille_ecs::{Census, TickRate};
+use quadrille_ecs::{Census, Controller, TickRate};
 use serde::{Deserialize, Serialize};
 pub use suspended::Suspended;
 pub use top_down::TopDown;
 pub use understudy::Understudy;
 
-use crate::{InstructionSet, Surfaces, TileMap, body::velocity::Pace};
+use crate::{Body, InstructionSet, Surfaces, TileMap, body::velocity::Pace};
 
 /// On ice, even a controller that turns at once takes this long, before its grip is counted.
 const LEAST_SECONDS_ON_ICE: f32 = 0.05;
@@ -36,12 +36,16 @@ pub(crate) fn drive_controllers(
 ) {
     let all_are_plain = one_by_one::are_all_plain(census, surfaces);
     let is_plain = |archetype: &Archetype| all_are_plain || one_by_one::is_plain(archetype, surfaces);
-    for archetype in world.archetypes().filter(|archetype| !archetype.is_empty() && is_plain(archetype)) {
-        if census.may_have::<Platformer>() {
-            batch::drive_all::<Platformer>(archetype, map, rate, set);
-        }
-        if census.may_have::<TopDown>() {
-            batch::drive_all::<TopDown>(archetype, map, rate, set);
+    if all_are_plain && (world.len() as usize) < batch::FEWEST_LANES {
+        drive_few(world, census, map, rate);
+    } else {
+        for archetype in world.archetypes().filter(|archetype| !archetype.is_empty() && is_plain(archetype)) {
+            if census.may_have::<Platformer>() {
+                batch::drive_all::<Platformer>(archetype, map, rate, set);
+            }
+            if census.may_have::<TopDown>() {
+                batch::drive_all::<TopDown>(archetype, map, rate, set);
+            }
         }
     }
     if !all_are_plain {
@@ -49,6 +53,20 @@ pub(crate) fn drive_controllers(
     }
     if census.may_have::<Suspended>() {
         suspended::count_suspensions(world, rate);
+    }
+}
+
+/// In a game as small as a search steps, borrowing columns would cost more than driving. A query borrows none.
+fn drive_few(world: &mut World, census: &Census, map: &TileMap, rate: TickRate) {
+    if census.may_have::<Platformer>() {
+        for (legs, body, pad) in world.query_mut::<(&mut Platformer, &mut Body, &Controller)>() {
+            legs.drive(body, pad, map, Moment::plain(rate));
+        }
+    }
+    if census.may_have::<TopDown>() {
+        for (legs, body, pad) in world.query_mut::<(&mut TopDown, &mut Body, &Controller)>() {
+            legs.drive(body, pad, Moment::plain(rate));
+        }
     }
 }
 

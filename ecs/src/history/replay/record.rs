@@ -27,7 +27,7 @@ pub(crate) struct Header {
 impl Header {
     pub(crate) fn of(sim: &Simulation, setup: &str) -> Result<Self, SnapshotError> {
         Ok(Self {
-            game_id: sim.identity.id.clone(),
+            game_id: sim.identity.id.to_string(),
             hz: sim.tick.rate.hz(),
             seed: sim.identity.seed,
             level_fingerprint: sim.identity.level_fingerprint,

@@ -72,7 +72,7 @@ impl Simulation {
     pub(crate) fn read_save(&self, bytes: &[u8]) -> Result<Snapshot, SaveError> {
         let (hz, contents) = unseal(MAGIC, bytes)?;
         let contents: Contents = read_value(contents).map_err(damaged)?;
-        if contents.game != self.identity.id || hz != self.tick.rate.hz() {
+        if contents.game != *self.identity.id || hz != self.tick.rate.hz() {
             return Err(SaveError::OtherGame(format!("{:?} at {hz} ticks a second", contents.game)));
         }
         if contents.level_fingerprint != self.identity.level_fingerprint {

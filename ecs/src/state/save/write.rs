@@ -24,7 +24,7 @@ impl Simulation {
         self.check_registered()?;
         let tick = &self.tick;
         let contents = Contents {
-            game: self.identity.id.clone(),
+            game: self.identity.id.to_string(),
             level_fingerprint: self.identity.level_fingerprint,
             tick: tick.number,
             rng: tick.rng.clone(),
