@@ -144,6 +144,19 @@ fn a_bullet_that_goes_through_walls_hits_what_is_behind_one() {
 }
 
 #[test]
+fn a_saved_bullet_still_goes_through_walls_or_still_does_not() {
+    for (flight, passes) in
+        [(Projectile::hitting(RED), false), (Projectile::hitting(RED).through_walls(), true)]
+    {
+        let [mut game, mut loaded] = [(); 2].map(|()| Game::new(map_of(&["......#........."; 8])));
+        let shot = game.spawn((bullet(), flight));
+        loaded.load(&game.save().unwrap()).unwrap();
+        loaded.tick();
+        assert_eq!(loaded.world().contains(shot), passes);
+    }
+}
+
+#[test]
 fn a_body_that_stops_being_a_projectile_collides_as_it_did_before() {
     for instruction_set in InstructionSet::available() {
         let (mut world, mut mover) = (hecs::World::new(), Mover::using(instruction_set));
