@@ -124,8 +124,9 @@ impl TileMap {
     pub fn set_edges(&mut self, edges: Edges) {
         let grid = Arc::make_mut(&mut self.0);
         grid.edges = edges;
-        for (x, y) in grid.planes.solid.margin() {
-            grid.planes.solid.set(x, y, grid.is_walled(x.into(), y.into()));
+        for (columns, y) in grid.planes.solid.margin() {
+            let is_walled = grid.is_walled(columns.start.into(), y.into());
+            grid.planes.solid.set_run(columns, y, is_walled);
         }
     }
 

@@ -59,13 +59,13 @@ impl Patches {
         self.bytes.len()
     }
 
-    /// Every cell outside the map that some patch shows.
-    pub(crate) fn margin(&self) -> impl Iterator<Item = (i32, i32)> + use<> {
+    /// Every cell outside the map that some patch shows, as runs of columns in a row. No run passes a corner of the map.
+    pub(crate) fn margin(&self) -> impl Iterator<Item = (Range<i32>, i32)> + use<> {
         let Layout { width, height, .. } = self.layout;
-        (-COLUMNS..width + COLUMNS).flat_map(move |x| {
-            let beside = if (0..width).contains(&x) { 0..0 } else { 0..height };
-            (-MARGIN..0).chain(beside).chain(height..height + MARGIN).map(move |y| (x, y))
-        })
+        let rows = -MARGIN..height + MARGIN;
+        let beside = rows.flat_map(move |y| [(-COLUMNS..0, y), (width..width + COLUMNS, y)]);
+        let above_and_below = (-MARGIN..0).chain(height..height + MARGIN).map(move |y| (0..width, y));
+        beside.chain(above_and_below)
     }
 
     pub(crate) fn set(&mut self, x: i32, y: i32, on: bool) {

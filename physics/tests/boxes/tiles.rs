@@ -199,3 +199,17 @@ fn absurd_numbers_neither_hang_a_tick_nor_spread() {
     assert_eq!(place(&game, bystander), dvec2(1.0, 4.0));
     assert!(game.world().query::<&Body>().iter().all(|body| body.velocity().is_finite()));
 }
+
+#[test]
+fn what_the_movers_read_outside_the_map_is_what_its_edges_say() {
+    for (width, height) in [(0, 0), (1, 1), (3, 2), (9, 7)] {
+        let mut map = TileMap::new(width, height).unwrap();
+        for bits in 0..16 {
+            let [left, right, top, bottom] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+            map.set_edges(Edges { left, right, top, bottom });
+            for cell in (-12..22).flat_map(|x| (-12..22).map(move |y| glam::ivec2(x, y))) {
+                assert_eq!(map.is_solid(cell), map.get(cell) == Tile::SOLID, "{cell} of {map:?}");
+            }
+        }
+    }
+}
