@@ -87,7 +87,10 @@ impl Simulation {
 
 fn has_archetypes_of(world: &World, snapshot: &Snapshot) -> bool {
     let is_alike = |(live, saved): (&Archetype, &SavedArchetype)| {
-        live.component_types().eq(saved.columns.iter().map(|(id, _)| *id))
+        let types = || saved.columns.iter().map(|(id, _)| *id);
+        // A snapshot has its columns in hecs's order, and a saved game may not.
+        live.component_types().eq(types())
+            || live.component_types().len() == saved.columns.len() && types().all(|id| live.has_dynamic(id))
     };
     world.archetypes().len() == snapshot.archetypes.len()
         && world.archetypes().zip(snapshot.archetypes.iter()).all(is_alike)
