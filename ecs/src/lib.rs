@@ -71,3 +71,9 @@ pub mod saving {
         unhashed,
     };
 }
+
+/// How the engine's other crates share their work among threads. It is no part of the public API.
+#[doc(hidden)]
+pub mod threads {
+    pub use crate::world::threads::{BATCH, Report, Reports, share, share_query};
+}

@@ -1,40 +1,45 @@
 //! A counting sort that keeps its memory from tick to tick.
 
-/// Copies `items` into `sorted` in the order of their `keys`, each under `buckets`. Afterward bucket `b` is
-/// `sorted[starts[b]..starts[b + 1]]`, and `keys` has been used as working memory.
-pub(crate) fn sort_into<T: Copy>(
-    items: &[T],
-    keys: &mut Vec<u32>,
-    buckets: usize,
-    starts: &mut Vec<u32>,
-    sorted: &mut Vec<T>,
-) {
+/// Lists the numbers of some items in the order of their `keys`, each under `buckets`. Afterward bucket `b` is
+/// `order[starts[b]..starts[b + 1]]`.
+pub(crate) fn sort_by_keys(keys: &[u32], buckets: usize, starts: &mut Vec<u32>, order: &mut Vec<u32>) {
     count_into_starts(keys.iter().copied(), buckets, starts);
-    // Fetching items from all over memory is quicker than storing them there, so only their numbers are dealt out.
-    let len = keys.len();
-    keys.resize(2 * len, 0);
-    let (keys, order) = keys.split_at_mut(len);
+    // Wiping it brings it into the cache much sooner than the scattered writes would.
+    order.clear();
+    order.resize(keys.len(), 0);
+    let next_places = &mut starts[1..];
+    let order = &mut order[..];
     for (item, key) in (0..).zip(keys) {
-        let next = &mut starts[*key as usize + 1];
-        order[*next as usize] = item;
-        *next += 1;
+        let next = &mut next_places[*key as usize];
+        order[std::mem::replace(next, *next + 1) as usize] = item;
     }
-    sorted.clear();
-    sorted.extend(order.iter().map(|item| items[*item as usize]));
 }
 
 /// Leaves the start of bucket `b` at `starts[b + 1]`. Dealing the items out counts each of those up to its bucket's
-/// end, which is the start of the next.
+/// end, which is the start of the next. Returns the most that a bucket holds.
 #[inline]
-pub(crate) fn count_into_starts(keys: impl Iterator<Item = u32>, buckets: usize, starts: &mut Vec<u32>) {
+pub(crate) fn count_into_starts(
+    keys: impl Iterator<Item = u32>,
+    buckets: usize,
+    starts: &mut Vec<u32>,
+) -> u32 {
     starts.clear();
     starts.resize(buckets + 2, 0);
-    keys.for_each(|key| starts[key as usize + 2] += 1);
+    let counts = &mut starts[2..];
+    let fullest = keys.fold(0, |fullest, key| {
+        counts[key as usize] += 1;
+        fullest.max(counts[key as usize])
+    });
     let mut sum = 0;
-    for start in starts {
-        sum += *start;
-        *start = sum;
-    }
+    let mut add = |count: &mut u32| {
+        sum += *count;
+        *count = sum;
+    };
+    // Unrolled, it takes half the instructions.
+    let (groups, rest) = counts.as_chunks_mut::<8>();
+    groups.iter_mut().for_each(|group| group.iter_mut().for_each(&mut add));
+    rest.iter_mut().for_each(add);
+    fullest
 }
 
 /// Working memory, which is no part of the simulation: a clone starts without it.

@@ -13,7 +13,6 @@ mod mover;
 mod plugin;
 mod queries;
 mod save;
-mod threads;
 mod tiles;
 
 pub use body::Body;
@@ -37,4 +36,14 @@ pub use tiles::tile::{Shape, Slope, Tile};
 #[doc(hidden)]
 pub mod navigation {
     pub use crate::{controllers::Understudy, debug_lines::DebugLine};
+}
+
+/// What the engine's other crates need for vector code of their own. It is no part of the public API.
+#[doc(hidden)]
+pub mod simd {
+    pub use crate::{
+        body::groups::Centers,
+        controllers::set_sticks,
+        lanes::{Kernel, Lanes, Row, Simd, set_bits},
+    };
 }

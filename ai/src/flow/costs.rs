@@ -2,7 +2,10 @@
 
 use glam::{IVec2, Vec2, ivec2};
 use quadrille_ecs::Name;
-use quadrille_physics::{Position, TileMap};
+use quadrille_physics::{
+    Position, TileMap,
+    simd::{Centers, Lanes, Simd},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::costs::{MAX_SPAN, TagCosts, WALL};
@@ -82,6 +85,16 @@ impl Costs {
         let cell = in_first_cell.cell();
         let is_inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
         is_inside.then(|| (self.place_of(cell), in_first_cell.ratio() - 0.5))
+    }
+
+    /// The same for a group. A center outside the map gets place 0, which is in the border.
+    #[inline(always)]
+    pub(super) fn locate_group<S: Simd>(&self, centers: &Centers<S>) -> (Lanes<S>, [Lanes<S>; 2]) {
+        let [[x, y], [ratio_x, ratio_y]] = centers.cell_and_ratio(self.span - 1);
+        let is_outside =
+            (x | y).shift_right_signed(31) | x.exceeds(self.size.x - 1) | y.exceeds(self.size.y - 1);
+        let place = (y + 1) * self.stride() as u32 + x + 1;
+        (place.without(is_outside), [ratio_x.float_minus(0.5), ratio_y.float_minus(0.5)])
     }
 
     /// The middle of the place that this cell names, if the body fits there.

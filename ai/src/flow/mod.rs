@@ -1,9 +1,11 @@
 //! Flow fields: the way to a goal from every cell at once.
 
 mod costs;
+mod neighbors;
 mod plugin;
 mod save;
 mod spread;
+mod steering;
 
 use std::fmt;
 

@@ -2,18 +2,23 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::Rng;
+use quadrille_physics::simd::set_bits;
 use serde::{Deserialize, Serialize};
 
-use super::costs::Costs;
+use super::{
+    costs::Costs,
+    neighbors::{OFFER_ORDER, offer_neighbors},
+};
 use crate::costs::{DIAGONAL, STRAIGHT, WALL};
 
 /// Clockwise from the right, so that the odd ones are diagonal and lie between their two neighbors in the list.
-const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+pub(super) const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 /// Forgetting a place's old way takes about this many times less than spreading to it.
 const CLEARED_PER_CELL: usize = 64;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
 pub(super) struct Way(u32);
 
 impl Way {
@@ -21,7 +26,7 @@ impl Way {
     const GOAL: Self = Self(0);
 
     #[inline]
-    fn distance(self) -> u32 {
+    pub(super) fn distance(self) -> u32 {
         self.0 >> 8
     }
 
@@ -32,22 +37,28 @@ impl Way {
     /// From the middle of its place to the point to head for; `None` at a goal, and where there is no way.
     #[inline]
     pub(super) fn next(self) -> Option<Vec2> {
-        let steps = self.0 as u8;
-        (steps != 0).then(|| AIMS[usize::from(steps)])
+        let halves = self.next_in_halves();
+        (halves != 0).then(|| vec2((halves as i16).into(), ((halves >> 16) as i16).into()) / 2.0)
+    }
+
+    /// The same in half cells, with x in the lower half of the word and y in the upper; 0 for `None`.
+    #[inline(always)]
+    pub(super) fn next_in_halves(self) -> u32 {
+        AIMS[usize::from(self.0 as u8)]
     }
 }
 
 /// For each set of steps, one of them. Where two that lie side by side are as good, it is halfway between the two,
 /// which doubles the directions, so that a crowd does not file along eight lines.
-static AIMS: [Vec2; 256] = {
-    let mut aims = [Vec2::ZERO; 256];
+static AIMS: [u32; 256] = {
+    let mut aims = [0; 256];
     let mut steps = 1_u8;
     while steps != 0 {
         let with_next = steps & steps.rotate_right(1);
         let first = if with_next == 0 { steps } else { with_next }.trailing_zeros() as usize;
         let second = if with_next == 0 { first } else { (first + 1) % 8 };
         let [x, y] = [STEPS[first][0] + STEPS[second][0], STEPS[first][1] + STEPS[second][1]];
-        aims[steps as usize] = vec2(x as f32 / 2.0, y as f32 / 2.0);
+        aims[steps as usize] = x as u16 as u32 | (y as u16 as u32) << 16;
         steps = steps.wrapping_add(1);
     }
     aims
@@ -123,65 +134,37 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
+        let ways = &mut self.ways[..];
+        let queues = &mut self.queues[..];
+        let last_turn = queues.len() - 1;
+        let stride = costs.stride();
+        let costs = costs.by_place();
+        // From a place to each neighbor that can take its offer.
+        let takers = OFFER_ORDER
+            .map(|step| -isize::from(STEPS[step][0]) - isize::from(STEPS[step][1]) * stride as isize);
         while self.queued > 0 && budget > 0 {
-            let turn = self.distance as usize & (self.queues.len() - 1);
-            let Some(place) = self.queues[turn].pop() else {
+            let Some(place) = queues[self.distance as usize & last_turn].pop() else {
                 self.distance += 1;
                 continue;
             };
             self.queued -= 1;
             budget -= 1;
+            let place = place as usize;
             // One that was reached again by a shorter way is still in its old queue.
-            if self.ways[place as usize].distance() == self.distance {
-                self.spread_from(place as usize, costs.by_place(), costs.stride());
+            if ways[place].distance() != self.distance {
+                continue;
+            }
+            let cost = u32::from(costs[place].max(1));
+            let offers = [self.distance + cost * STRAIGHT, self.distance + cost * DIAGONAL];
+            for taker in set_bits(offer_neighbors(ways, costs, place, stride, offers).into()) {
+                let origin = place.wrapping_add_signed(takers[taker % 8]);
+                // Walls take the offer too, so that a body pressed into one finds its way, but pass it on to nobody.
+                if costs[origin] != WALL {
+                    queues[offers[taker / 4 % 2] as usize & last_turn].push(origin as u32);
+                    self.queued += 1;
+                }
             }
         }
         self.queued == 0
-    }
-
-    /// Offers each neighbor the step to this place. Walls take it too, so that a body pressed into one finds its way.
-    #[inline]
-    fn spread_from(&mut self, place: usize, costs: &[u8], stride: usize) {
-        let is_open = |origin: usize| costs[origin] != WALL;
-        let [left, above, right, below] = [place - 1, place - stride, place + 1, place + stride];
-        let cost = u32::from(costs[place].max(1));
-        let straight = self.distance + cost * STRAIGHT;
-        let diagonal = self.distance + cost * DIAGONAL;
-        // Each with the number of the step that leads from there to here.
-        self.offer(left, 0, straight, costs);
-        self.offer(above, 2, straight, costs);
-        self.offer(right, 4, straight, costs);
-        self.offer(below, 6, straight, costs);
-        // No diagonal cuts a corner.
-        if is_open(above) & is_open(left) {
-            self.offer(above - 1, 1, diagonal, costs);
-        }
-        if is_open(above) & is_open(right) {
-            self.offer(above + 1, 3, diagonal, costs);
-        }
-        if is_open(below) & is_open(right) {
-            self.offer(below + 1, 5, diagonal, costs);
-        }
-        if is_open(below) & is_open(left) {
-            self.offer(below - 1, 7, diagonal, costs);
-        }
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, origin: usize, step: u32, distance: u32, costs: &[u8]) {
-        let way = &mut self.ways[origin];
-        if distance > way.distance() || distance == Way::NONE.distance() {
-            return;
-        }
-        if distance == way.distance() {
-            way.0 |= 1 << step;
-            return;
-        }
-        *way = Way(distance << 8 | 1 << step);
-        if costs[origin] != WALL {
-            let turn = distance as usize & (self.queues.len() - 1);
-            self.queues[turn].push(origin as u32);
-            self.queued += 1;
-        }
     }
 }

@@ -2,7 +2,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Input};
-use crate::{Tick, diagnosis};
+use crate::{Tick, diagnosis, threads::share_query};
 
 /// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
 ///
@@ -80,6 +80,22 @@ impl Controller {
         !self.input.buttons & self.held_before & self.bit_of(action) != 0
     }
 
+    /// For the engine's vector code: the buttons that are held, both sticks as a byte of steps for each axis, the buttons
+    /// that were held before, and 0.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn words(&self) -> [u32; 4] {
+        let Input { buttons, stick: [x, y], aim: [aim_x, aim_y], .. } = self.input;
+        [buttons, u32::from_le_bytes([x as u8, y as u8, aim_x as u8, aim_y as u8]), self.held_before, 0]
+    }
+
+    /// For the engine's vector code: sets the movement stick from the two low bytes of a word.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_stick_word(&mut self, word: u32) {
+        self.input.stick = (word as u16).to_le_bytes().map(|steps| steps as i8);
+    }
+
     #[inline]
     fn bit_of<A: Action>(&self, action: A) -> u32 {
         if cfg!(debug_assertions)
@@ -93,12 +109,13 @@ impl Controller {
 
 pub(crate) fn fill_controllers(tick: &mut Tick) {
     tick.settle_possessions();
-    for controller in tick.world.query_mut::<&mut Controller>() {
+    let Tick { world, inputs, last_inputs, .. } = tick;
+    share_query::<&mut Controller>(world, |controller| {
         controller.held_before = controller.input.buttons;
         // From the player's own history, so that a hero spawned under a held button sees no press.
-        if let Some(player) = controller.player_index().filter(|player| *player < tick.inputs.len()) {
-            controller.held_before = tick.last_inputs[player].buttons;
-            controller.input = tick.inputs[player];
+        if let Some(player) = controller.player_index().filter(|player| *player < inputs.len()) {
+            controller.held_before = last_inputs[player].buttons;
+            controller.input = inputs[player];
         }
-    }
+    });
 }

@@ -3,7 +3,7 @@ use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Game, Tick};
+use crate::{Game, Tick, threads::Reports};
 
 /// A component of hit points. When the tick ends it sends [`Damaged`] for each hit, and [`Died`] once.
 ///
@@ -172,12 +172,16 @@ impl Life {
     }
 }
 
-pub(crate) fn announce_damage(tick: &mut Tick) {
-    for (entity, life) in &mut tick.world.query::<(Entity, &mut Life)>() {
-        if life.unannounced.is_empty() && life.is_alive() {
-            continue;
+pub(crate) fn announce_damage(tick: &mut Tick, victims: &mut Reports<()>) {
+    victims.collect::<&Life>(&mut tick.world, |life, report| {
+        if !life.unannounced.is_empty() || !life.is_alive() && !life.lingers {
+            std::hint::cold_path();
+            report.add(());
         }
+    });
+    for (entity, ()) in victims.drain() {
         let place = Place((tick.locate)(&tick.world, entity));
+        let Ok(life) = tick.world.query_one_mut::<&mut Life>(entity) else { continue };
         for Blow { amount, dealt, fatal, source } in life.unannounced.drain(..) {
             tick.events.send(Damaged { entity, amount, source, dealt, place });
             if fatal {

@@ -20,6 +20,7 @@ pub use tween::{Curve, Ease, Tween, TweenEnded, Tweenable};
 
 use crate::{
     Controller, Cooldowns, Game, HitStop, RealCooldowns, SlowMotion, Stage, Tick, TimeScale, input,
+    threads::{BATCH, Reports, share},
     time::scale,
 };
 
@@ -35,7 +36,11 @@ pub(crate) fn install(game: &mut Game) {
     // Again, so that a scale set by the game's logic moves parent and child alike in this tick.
     game.on_fixed(scale::inherit_time_scales).in_stage(Stage::Physics).only_with::<TimeScale>();
     game.on_fixed(statuses::announce_statuses).in_stage(Stage::Last).only_with::<Statuses>();
-    game.on_fixed(life::announce_damage).in_stage(Stage::Last).only_with::<Life>();
+    let mut victims = Reports::default();
+    game.on_fixed(move |tick| life::announce_damage(tick, &mut victims))
+        .named("announce_damage")
+        .in_stage(Stage::Last)
+        .only_with::<Life>();
 
     game.register_saved::<Controller>("quadrille.Controller");
     game.register_saved::<input::Possessions>("quadrille.Possessions");
@@ -85,14 +90,8 @@ fn count_cooldowns(tick: &mut Tick) {
                 }
                 continue;
             }
-            #[cfg(feature = "parallel")]
-            if crate::world::threads::pay_for(column.len()) {
-                use rayon::prelude::*;
-                let (batches, rate) = (column.par_chunks_mut(crate::world::threads::BATCH), tick.rate);
-                batches.for_each(|batch| Cooldowns::advance_all(batch, rate));
-                continue;
-            }
-            Cooldowns::advance_all(&mut column, tick.rate);
+            let rate = tick.rate;
+            share(column.len(), column.chunks_mut(BATCH), |batch| Cooldowns::advance_all(batch, rate));
         }
     }
 }

@@ -1,16 +1,122 @@
-//! Sharing a query's work among threads, with the `parallel` feature. The result never depends on how many there are.
+//! Sharing work among threads, with the `parallel` feature. The result never depends on how many there are.
 
-use hecs::{Query, World};
+use hecs::{Batch, Entity, Query, With, World};
 
 use crate::{Rng, Tick};
 
 /// The entities in one piece of work. Each piece has its own generator, so this never changes.
-pub(crate) const BATCH: usize = 4096;
+pub const BATCH: usize = 4096;
 
 /// Whether threads would beat a plain loop over this many entities. Waking them costs tens of microseconds.
-#[cfg(feature = "parallel")]
-pub(crate) fn pay_for(entities: usize) -> bool {
-    entities >= 8 * BATCH && rayon::current_num_threads() > 1
+#[inline]
+fn pay_for(entities: usize) -> bool {
+    #[cfg(feature = "parallel")]
+    let has_threads = || rayon::current_num_threads() > 1;
+    #[cfg(not(feature = "parallel"))]
+    let has_threads = || false;
+    entities >= 8 * BATCH && has_threads()
+}
+
+/// Runs each piece of the work on some `entities`: in order, or on every thread if there are enough.
+#[inline]
+pub fn share<Piece>(entities: usize, pieces: impl Iterator<Item = Piece> + Send, run: impl Fn(Piece) + Sync) {
+    if pay_for(entities) { on_every_thread(pieces, run) } else { pieces.for_each(run) }
+}
+
+fn on_every_thread<Piece>(pieces: impl Iterator<Item = Piece> + Send, run: impl Fn(Piece) + Sync) {
+    let pieces = std::sync::Mutex::new(pieces);
+    let take = || pieces.lock().ok()?.next();
+    let work = || std::iter::from_fn(take).for_each(&run);
+    // The caller works too, so nothing waits for a thread to wake.
+    #[cfg(feature = "parallel")]
+    rayon::in_place_scope(|scope| {
+        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
+    #[cfg(not(feature = "parallel"))]
+    work();
+}
+
+/// Calls `each` for every entity that a query matches, on every thread if there are enough.
+#[inline]
+pub fn share_query<Q: Query>(world: &mut World, each: impl Fn(Q::Item<'_>) + Sync)
+where
+    for<'a> Q::Item<'a>: Send,
+{
+    if !pay_for(world.len() as usize) {
+        return world.query_mut::<Q>().into_iter().for_each(each);
+    }
+    let entities = world.query_mut::<Q>().into_iter().len();
+    let batches = world.query_mut::<Q>().into_iter_batched(BATCH as u32);
+    share(entities, batches, |batch| batch.for_each(&each));
+}
+
+/// What a shared query has to say of a few of its entities. It keeps its memory from one use to the next.
+pub struct Reports<T> {
+    by_piece: Vec<Report<T>>,
+    collected: Vec<(Entity, T)>,
+}
+
+/// Takes what there is to say of the entity at hand.
+pub struct Report<T> {
+    row: usize,
+    said: Vec<(usize, T)>,
+}
+
+impl<T> Report<T> {
+    /// Says one thing of it.
+    pub fn add(&mut self, news: T) {
+        self.said.push((self.row, news));
+    }
+}
+
+impl<T> Default for Reports<T> {
+    fn default() -> Self {
+        Self { by_piece: Vec::new(), collected: Vec::new() }
+    }
+}
+
+impl<T: Send> Reports<T> {
+    /// As [`share_query`]. It is quicker than having `Entity` in the query, which reads 16 more bytes of each.
+    #[inline]
+    pub fn collect<Q: Query>(&mut self, world: &mut World, each: impl Fn(Q::Item<'_>, &mut Report<T>) + Sync)
+    where
+        for<'a> Q::Item<'a>: Send,
+    {
+        let entities = world.query_mut::<Q>().into_iter().len();
+        let pieces = world.query_mut::<Q>().into_iter_batched(BATCH as u32).count();
+        let with_room = || Report { row: 0, said: Vec::with_capacity(64) };
+        self.by_piece.resize_with(pieces.max(self.by_piece.len()), with_room);
+        let batches = world.query_mut::<Q>().into_iter_batched(BATCH as u32).zip(&mut self.by_piece);
+        share(entities, batches, |(batch, kept)| {
+            // On this thread's stack, so that no two threads write to one line of the cache.
+            let mut report = Report { row: 0, said: std::mem::take(&mut kept.said) };
+            for (row, item) in batch.enumerate() {
+                report.row = row;
+                each(item, &mut report);
+            }
+            *kept = report;
+        });
+
+        let batches = world.query_mut::<With<Entity, Q>>().into_iter_batched(BATCH as u32);
+        for (mut entities, report) in batches.zip(&mut self.by_piece) {
+            let mut next_row = 0;
+            let mut entity = Entity::DANGLING;
+            for (row, news) in report.said.drain(..) {
+                if row >= next_row {
+                    entity = entities.nth(row - next_row).expect("both queries have the same rows");
+                    next_row = row + 1;
+                }
+                self.collected.push((entity, news));
+            }
+        }
+    }
+
+    /// Takes out what was collected, in the query's order.
+    #[inline]
+    pub fn drain(&mut self) -> impl Iterator<Item = (Entity, T)> {
+        self.collected.drain(..)
+    }
 }
 
 impl Tick {
@@ -54,16 +160,11 @@ fn for_each<Q: Query>(world: &mut World, rng: &mut Rng, each: impl Fn(Q::Item<'_
 where
     for<'a> Q::Item<'a>: Send,
 {
-    #[cfg(feature = "parallel")]
-    let shared = pay_for(world.query_mut::<Q>().into_iter().len());
+    let entities = if pay_for(world.len() as usize) { world.query_mut::<Q>().into_iter().len() } else { 0 };
     let mut seeds = Rng::new(rng.bits());
     let batches = world.query_mut::<Q>().into_iter_batched(BATCH as u32);
     let batches = batches.map(|batch| (batch, Rng::new(seeds.bits())));
-    let run = |(batch, mut rng): (hecs::Batch<'_, Q>, Rng)| batch.for_each(|item| each(item, &mut rng));
-    #[cfg(feature = "parallel")]
-    if shared {
-        use rayon::prelude::*;
-        return batches.par_bridge().for_each(run);
-    }
-    batches.for_each(run);
+    share(entities, batches, |(batch, mut rng): (Batch<'_, Q>, Rng)| {
+        batch.for_each(|item| each(item, &mut rng))
+    });
 }

@@ -1,6 +1,7 @@
 //! Where an entity is, how large, and how fast.
 
 pub(crate) mod bounds;
+pub(crate) mod groups;
 pub(crate) mod parent;
 pub(crate) mod position;
 pub(crate) mod tween;

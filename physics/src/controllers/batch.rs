@@ -1,13 +1,15 @@
 //! Driving the controllers of one archetype: a group at a time, and on every thread if there are enough.
 
 use hecs::{Archetype, Component};
-use quadrille_ecs::{Controller, TickRate};
+use quadrille_ecs::{
+    Controller, TickRate,
+    threads::{BATCH, share},
+};
 
 use super::{Moment, Platformer, TopDown, vector};
 use crate::{
     Body, InstructionSet, TileMap,
     lanes::{Kernel, Simd, set_bits},
-    threads::{Divisible, share},
 };
 
 /// No instruction set has smaller groups than this.
@@ -71,13 +73,15 @@ pub(super) fn drive_all<T: Drives>(
     let Some(mut own) = archetype.get::<&mut T>() else { return };
     let Some(mut bodies) = archetype.get::<&mut Body>() else { return };
     let Some(pads) = archetype.get::<&Controller>() else { return };
-    share(Batch { own: &mut own, bodies: &mut bodies, pads: &pads, map, rate }, &|mut batch| {
-        if matches!(set, InstructionSet::Scalar | InstructionSet::Portable) || batch.len() < FEWEST_LANES {
-            (0..batch.len()).for_each(|row| T::drive_one(&mut batch, row));
+    let pieces = own.chunks_mut(BATCH).zip(bodies.chunks_mut(BATCH)).zip(pads.chunks(BATCH));
+    // Backward: the game's logic has just left the last rows in the cache, and the mover starts with the first.
+    share(pads.len(), pieces.rev(), |((own, bodies), pads)| {
+        let mut batch = Batch { own, bodies, pads, map, rate };
+        if matches!(set, InstructionSet::Scalar | InstructionSet::Portable) || pads.len() < FEWEST_LANES {
+            (0..pads.len()).for_each(|row| T::drive_one(&mut batch, row));
         } else {
             set.run(batch);
         }
-        false
     });
 }
 
@@ -89,35 +93,22 @@ pub(super) struct Batch<'a, T> {
     rate: TickRate,
 }
 
-impl<T: Drives> Divisible for Batch<'_, T> {
-    fn len(&self) -> usize {
-        self.own.len()
-    }
-
-    fn divide(self, at: usize) -> [Self; 2] {
-        let (own, later_own) = self.own.split_at_mut(at);
-        let (bodies, later_bodies) = self.bodies.split_at_mut(at);
-        let (pads, later_pads) = self.pads.split_at(at);
-        [
-            Self { own, bodies, pads, ..self },
-            Self { own: later_own, bodies: later_bodies, pads: later_pads, ..self },
-        ]
-    }
-}
-
 impl<T: Drives> Kernel for Batch<'_, T> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) {
-        let groups = self.len() / S::LANES;
+        let groups = self.pads.len() / S::LANES;
         for first in (0..groups).map(|group| group * S::LANES) {
             let own = &mut self.own[first..][..S::LANES];
             let bodies = &mut self.bodies[first..][..S::LANES];
             let pads = &self.pads[first..][..S::LANES];
+            simd.prefetch_after(own);
+            simd.prefetch_after(bodies);
+            simd.prefetch_after(pads);
             let declined = T::drive_group(simd, own, bodies, pads, self.rate);
             set_bits(declined).for_each(|lane| T::drive_one(&mut self, first + lane));
         }
-        (groups * S::LANES..self.len()).for_each(|row| T::drive_one(&mut self, row));
+        (groups * S::LANES..self.pads.len()).for_each(|row| T::drive_one(&mut self, row));
     }
 }

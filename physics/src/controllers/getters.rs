@@ -39,10 +39,16 @@ impl Platformer {
         corner_cells: f32 = tuning.corner_cells;
         /// What [`climbing`](Self::climbing) set.
         climb_speed: f32 = tuning.climb_speed;
-        /// The slide speed and the push speed of [`wall_jumping`](Self::wall_jumping), if it is on.
-        wall_speeds: Option<(f32, f32)> = tuning.walls;
-        /// What [`jump_button`](Self::jump_button) set.
-        jump_action: ActionId = tuning.button;
+    }
+
+    /// The slide speed and the push speed of [`wall_jumping`](Self::wall_jumping), if it is on.
+    pub fn wall_speeds(&self) -> Option<(f32, f32)> {
+        self.tuning.walls()
+    }
+
+    /// What [`jump_button`](Self::jump_button) set.
+    pub fn jump_action(&self) -> ActionId {
+        self.tuning.button()
     }
 }
 

@@ -5,7 +5,9 @@ mod batch;
 mod getters;
 mod one_by_one;
 mod platformer;
+mod platformer_parts;
 mod platforming;
+mod sticks;
 mod suspended;
 mod top_down;
 mod understudy;
@@ -16,6 +18,7 @@ use hecs::{Archetype, World};
 pub use platformer::Platformer;
 use quadrille_ecs::{Census, Controller, TickRate};
 use serde::{Deserialize, Serialize};
+pub use sticks::set_sticks;
 pub use suspended::Suspended;
 pub use top_down::TopDown;
 pub use understudy::Understudy;
@@ -108,7 +111,7 @@ fn sane(setting: f32) -> f32 {
 }
 
 /// A top speed, and how soon it is reached from rest.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 struct Gait {
     speed: f32,

@@ -1,7 +1,11 @@
-use quadrille_ecs::{Action, ActionId, Button};
+use quadrille_ecs::{Action, Button};
 use serde::{Deserialize, Serialize};
 
-use super::{Corners, Gait, sane};
+use super::{
+    Corners, Gait,
+    platformer_parts::{MaybeSpeed, State, Tuning, switch},
+    sane,
+};
 use crate::{Body, body::flag, body::position::to_units};
 
 /// How far the stick must lean to count as up or down.
@@ -33,47 +37,6 @@ pub struct Platformer {
     pub(super) state: State,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[repr(C)] // The vector controller loads four at a time.
-pub(super) struct Tuning {
-    pub(super) gait: Gait,
-    pub(super) air_control: f32,
-    pub(super) jump_height: f32,
-    pub(super) apex_seconds: f32,
-    pub(super) least_jump_height: f32,
-    pub(super) fall_gravity: f32,
-    pub(super) fall_speed: f32,
-    pub(super) coyote_seconds: f32,
-    pub(super) buffer_seconds: f32,
-    pub(super) corner_cells: f32,
-    pub(super) climb_speed: f32,
-    /// The speeds of the slide and of the push off the wall.
-    pub(super) walls: Option<(f32, f32)>,
-    pub(super) button: ActionId,
-}
-
-/// Each count is the ticks for which something still holds.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct State {
-    pub(super) may_jump: u32,
-    pub(super) wants_to_jump: u32,
-    pub(super) may_wall_jump: u32,
-    pub(super) ignores_stick: u32,
-    pub(super) wall_side: f32,
-    /// The vertical speed that the next tick should find, while it rises from a jump of its own.
-    pub(super) rising: Option<f32>,
-    pub(super) jumped: bool,
-    pub(super) airborne: bool,
-    pub(super) climbing: bool,
-    pub(super) sliding: bool,
-    /// It takes no ladder until the stick is let go or the ladder is left. Left out of checksums unless it is set.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) has_let_go: bool,
-    /// The vertical speed that its last tick on a ladder set. Released checksums do not hold it.
-    #[serde(default, with = "quadrille_ecs::saving::unhashed")]
-    pub(super) climbed_at: Option<f32>,
-}
-
 impl Default for Platformer {
     fn default() -> Self {
         let tuning = Tuning {
@@ -88,8 +51,9 @@ impl Default for Platformer {
             buffer_seconds: 0.1,
             corner_cells: 0.25,
             climb_speed: 5.0,
-            walls: None,
-            button: Button::Jump.id(),
+            slide_speed: MaybeSpeed::NONE,
+            push_speed: 0.0,
+            button_bit: 1 << Button::Jump.id().index(),
         };
         Self { tuning, state: State::default() }
     }
@@ -153,13 +117,14 @@ impl Platformer {
 
     /// Sliding down a wall that it leans on at `slide_speed`, and jumping off it at `push_speed`. Off by default.
     pub fn wall_jumping(mut self, slide_speed: f32, push_speed: f32) -> Self {
-        self.tuning.walls = Some((sane(slide_speed), sane(push_speed)));
+        self.tuning.slide_speed = Some(sane(slide_speed)).into();
+        self.tuning.push_speed = sane(push_speed);
         self
     }
 
     /// Jumping by an action of the game's own.
     pub fn jump_button(mut self, action: impl Action) -> Self {
-        self.tuning.button = action.id();
+        self.tuning.button_bit = 1 << action.id().index();
         self
     }
 
@@ -170,28 +135,29 @@ impl Platformer {
 
     /// Drops off its ladder. It takes hold again only once the stick has been let go.
     pub fn let_go(&mut self) {
-        self.state.has_let_go |= self.state.climbing;
-        self.state.climbing = false;
+        self.state
+            .set(switch::HAS_LET_GO, self.state.is(switch::HAS_LET_GO) || self.state.is(switch::CLIMBING));
+        self.state.set(switch::CLIMBING, false);
     }
 
     /// Whether it jumped in this tick. Ask this and the next from [`Stage::Late`](quadrille_ecs::Stage::Late).
     pub fn jumped(&self) -> bool {
-        self.state.jumped
+        self.state.is(switch::JUMPED)
     }
 
     /// Whether `body`, its own, landed in this tick.
     pub fn landed(&self, body: &Body) -> bool {
-        self.state.airborne && body.on_ground()
+        self.state.is(switch::AIRBORNE) && body.on_ground()
     }
 
     /// Whether it is on a ladder.
     pub fn is_climbing(&self) -> bool {
-        self.state.climbing
+        self.state.is(switch::CLIMBING)
     }
 
     /// Whether it is sliding down a wall.
     pub fn is_wall_sliding(&self) -> bool {
-        self.state.sliding
+        self.state.is(switch::SLIDING)
     }
 
     pub(crate) fn corners(&self) -> Corners {

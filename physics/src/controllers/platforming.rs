@@ -5,7 +5,8 @@ use quadrille_ecs::{Controller, TickRate};
 
 use super::{
     Moment, Platformer,
-    platformer::{LEAN, OWN_JUMP_SLACK, State, Tuning},
+    platformer::{LEAN, OWN_JUMP_SLACK},
+    platformer_parts::{MaybeSpeed, State, Tuning, switch},
 };
 use crate::{
     Body, Position, Shape, TileMap,
@@ -40,7 +41,8 @@ impl Platformer {
         map: &TileMap,
         moment: Moment,
     ) -> Option<Ladder> {
-        let may_climb = self.tuning.climb_speed > 0.0 && (self.state.climbing || pad.stick().y.abs() > LEAN);
+        let may_climb =
+            self.tuning.climb_speed > 0.0 && (self.state.is(switch::CLIMBING) || pad.stick().y.abs() > LEAN);
         let ladder = if may_climb { ladder_at(body, map, pad.stick().y > LEAN) } else { None };
         self.grab_or_leave(body, pad.stick(), ladder);
         self.count_down(body, pad, moment);
@@ -49,7 +51,7 @@ impl Platformer {
 
     #[inline]
     pub(super) fn jump(&mut self, body: &mut Body, stick: Vec2, moment: Moment) {
-        self.state.jumped = false;
+        self.state.set(switch::JUMPED, false);
         if self.state.wants_to_jump == 0 || self.state.may_jump + self.state.may_wall_jump == 0 {
             return;
         }
@@ -72,14 +74,14 @@ impl Platformer {
         ladder: Option<Ladder>,
         moment: Moment,
     ) {
-        match ladder.filter(|_| self.state.climbing) {
+        match ladder.filter(|_| self.state.is(switch::CLIMBING)) {
             Some(ladder) => self.climb(body, pad.stick(), ladder, moment),
             None => {
                 self.run(body, pad.stick().x, moment);
                 self.fly(body, pad, moment);
             }
         }
-        self.state.airborne = !body.on_ground() && !self.state.climbing;
+        self.state.set(switch::AIRBORNE, !body.on_ground() && !self.state.is(switch::CLIMBING));
     }
 
     /// On the way up.
@@ -108,24 +110,28 @@ impl Platformer {
     /// A faster rise than expected is the game's doing.
     #[inline]
     fn is_own_jump(&self, speed: f32) -> bool {
-        self.state.rising.is_some_and(|expected| speed < 0.0 && speed >= expected - OWN_JUMP_SLACK)
+        self.state.rising.get().is_some_and(|expected| speed < 0.0 && speed >= expected - OWN_JUMP_SLACK)
     }
 
     fn grab_or_leave(&mut self, body: &mut Body, stick: Vec2, ladder: Option<Ladder>) {
-        let own_speed = self.state.climbed_at.take().unwrap_or(-self.tuning.climb_speed).min(0.0);
-        if self.state.climbing && body.speed().y < own_speed - OWN_JUMP_SLACK {
+        let own_speed = std::mem::replace(&mut self.state.climbed_at, MaybeSpeed::NONE)
+            .get()
+            .unwrap_or(-self.tuning.climb_speed)
+            .min(0.0);
+        if self.state.is(switch::CLIMBING) && body.speed().y < own_speed - OWN_JUMP_SLACK {
             self.let_go();
         }
         let state = &mut self.state;
         let leans = stick.y.abs() > LEAN;
-        state.has_let_go &= leans && ladder.is_some();
+        state.set(switch::HAS_LET_GO, state.is(switch::HAS_LET_GO) && leans && ladder.is_some());
         let can_descend = body.on_one_way() && ladder.is_some_and(|ladder| ladder.goes_down);
         let at_the_foot = body.on_ground() && !can_descend && stick.y >= -LEAN;
-        let grabs = leans && state.rising.is_none() && !state.has_let_go;
-        let climbing = ladder.is_some() && !at_the_foot && (state.climbing || grabs);
-        if std::mem::replace(&mut state.climbing, climbing) && !climbing {
+        let grabs = leans && state.rising.get().is_none() && !state.is(switch::HAS_LET_GO);
+        let climbing = ladder.is_some() && !at_the_foot && (state.is(switch::CLIMBING) || grabs);
+        if state.is(switch::CLIMBING) && !climbing {
             body.0.speed[1] = 0.0;
         }
+        state.set(switch::CLIMBING, climbing);
     }
 
     fn count_down(&mut self, body: &Body, pad: &Controller, moment: Moment) {
@@ -134,35 +140,36 @@ impl Platformer {
             let grace = if seconds > 0.0 { moment.pace.rate.ticks(seconds) } else { 0 };
             *count = if now { grace + 1 } else { count.saturating_sub(moment.ticks) };
         };
-        let wall = body.on_wall().filter(|_| tuning.walls.is_some() && !body.on_ground());
-        renew(&mut state.may_jump, body.on_ground() || state.climbing, tuning.coyote_seconds);
-        renew(&mut state.wants_to_jump, pad.pressed(tuning.button), tuning.buffer_seconds);
+        let wall = body.on_wall().filter(|_| tuning.walls().is_some() && !body.on_ground());
+        let has_footing = body.on_ground() || state.is(switch::CLIMBING);
+        renew(&mut state.may_jump, has_footing, tuning.coyote_seconds);
+        renew(&mut state.wants_to_jump, pad.pressed(tuning.button()), tuning.buffer_seconds);
         renew(&mut state.may_wall_jump, wall.is_some(), tuning.coyote_seconds);
         state.ignores_stick = state.ignores_stick.saturating_sub(moment.ticks);
         state.wall_side = wall.unwrap_or(state.wall_side);
-        state.sliding = wall.is_some() && body.speed().y > 0.0 && !state.climbing;
+        state.set(switch::SLIDING, wall.is_some() && body.speed().y > 0.0 && !state.is(switch::CLIMBING));
     }
 
     fn take_off(&mut self, body: &mut Body, rate: TickRate) {
         let rise = -body.speed().y;
         let launch = self.launch_speed(rate);
-        let is_thrown = !self.state.climbing && !self.is_own_jump(-rise) && rise > 0.0;
+        let is_thrown = !self.state.is(switch::CLIMBING) && !self.is_own_jump(-rise) && rise > 0.0;
         // Letting go of the button must not leave it slower than it was thrown.
         let may_cut_short = !(is_thrown && rise > self.short_jump_speed(rate));
         let state = &mut self.state;
-        if let (0, Some((_, push))) = (state.may_jump, self.tuning.walls) {
+        if let (0, Some((_, push))) = (state.may_jump, self.tuning.walls()) {
             body.0.speed[0] = -state.wall_side * push;
             body.face(-state.wall_side);
             state.ignores_stick = rate.ticks(WALL_JUMP_SECONDS);
-            state.jumped = true;
+            state.set(switch::JUMPED, true);
         }
-        if state.climbing || rise <= launch || rise.is_nan() {
+        if state.is(switch::CLIMBING) || rise <= launch || rise.is_nan() {
             body.0.speed[1] = -launch;
-            state.rising = may_cut_short.then_some(-launch);
-            state.jumped = true;
+            state.rising = may_cut_short.then_some(-launch).into();
+            state.set(switch::JUMPED, true);
         }
-        state.climbing = false;
-        state.sliding = false;
+        state.set(switch::CLIMBING, false);
+        state.set(switch::SLIDING, false);
     }
 
     fn run(&self, body: &mut Body, stick: f32, moment: Moment) {
@@ -179,7 +186,7 @@ impl Platformer {
     fn fly(&mut self, body: &mut Body, pad: &Controller, Moment { pace, .. }: Moment) {
         let mut speed = body.speed().y;
         let own_jump = self.is_own_jump(speed);
-        if own_jump && !pad.held(self.tuning.button) {
+        if own_jump && !pad.held(self.tuning.button()) {
             speed = speed.max(-self.short_jump_speed(pace.rate));
         }
         let gravity = self.gravity(pace.rate);
@@ -187,13 +194,16 @@ impl Platformer {
         if speed < 0.0 {
             state.may_jump = 0;
         }
-        let limit = tuning.walls.filter(|_| state.sliding).map_or(tuning.fall_speed, |(slide, _)| slide);
+        let limit = tuning
+            .walls()
+            .filter(|_| state.is(switch::SLIDING))
+            .map_or(tuning.fall_speed, |(slide, _)| slide);
         let gravity = if speed < 0.0 { gravity } else { gravity * tuning.fall_gravity };
         // The mover adds half a tick of gravity, so this makes the limit exact.
         let limit = (limit - 0.5 * gravity * pace.dt).max(0.0);
         body.0.speed[1] = speed.min(limit);
         body.set_gravity(gravity);
-        state.rising = own_jump.then_some(speed + gravity * pace.dt);
+        state.rising = own_jump.then_some(speed + gravity * pace.dt).into();
     }
 
     fn climb(&mut self, body: &mut Body, stick: Vec2, ladder: Ladder, Moment { pace, .. }: Moment) {
@@ -209,7 +219,7 @@ impl Platformer {
         }
         body.0.speed = speed.into();
         body.set_gravity(0.0);
-        self.state.climbed_at = Some(speed.y);
+        self.state.climbed_at = Some(speed.y).into();
     }
 }
 
@@ -218,7 +228,7 @@ impl Platformer {
     /// Lets a press that nothing else allows make a jump. Returns whether there is one.
     pub(super) fn allow_air_jump(&mut self, pad: &Controller) -> bool {
         let is_wanted =
-            pad.pressed(self.tuning.button) && self.state.may_jump + self.state.may_wall_jump == 0;
+            pad.pressed(self.tuning.button()) && self.state.may_jump + self.state.may_wall_jump == 0;
         self.state.may_jump |= u32::from(is_wanted);
         is_wanted
     }
@@ -230,26 +240,27 @@ impl Platformer {
     /// Adds to the speed of the jump that it has just made.
     pub(super) fn boost_jump(&mut self, body: &mut Body, speed: f32) {
         body.0.speed[1] += speed;
-        self.state.rising = self.state.rising.map(|_| body.speed().y);
+        self.state.rising = self.state.rising.get().map(|_| body.speed().y).into();
     }
 
     /// Stands in for [`steer`](Self::steer) while something else moves the body.
     pub(super) fn give_way(&mut self, body: &Body) {
-        self.state.rising = None;
-        self.state.climbing = false;
-        self.state.sliding = false;
-        self.state.airborne = !body.on_ground();
+        self.state.rising = MaybeSpeed::NONE;
+        self.state.set(switch::CLIMBING, false);
+        self.state.set(switch::SLIDING, false);
+        self.state.set(switch::AIRBORNE, !body.on_ground());
     }
 
     /// Drops the notices of the last tick.
     pub(super) fn rest(&mut self, body: &Body) {
-        self.state.jumped = false;
-        self.state.airborne &= !body.on_ground();
+        self.state.set(switch::JUMPED, false);
+        self.state.set(switch::AIRBORNE, self.state.is(switch::AIRBORNE) && !body.on_ground());
     }
 
     /// Drops all that it was doing, but still notices a landing.
     pub(super) fn forget(&mut self, body: &Body) {
-        self.state = State { airborne: !body.on_ground(), ..State::default() };
+        self.state = State::default();
+        self.state.set(switch::AIRBORNE, !body.on_ground());
     }
 }
 

@@ -5,18 +5,18 @@ use quadrille_ecs::{Controller, TickRate};
 use super::{
     Platformer, TopDown,
     platformer::{LEAN, OWN_JUMP_SLACK},
+    platformer_parts::switch,
+    sticks::sticks,
 };
 use crate::{
     Body,
-    body::{flag, velocity::are_gentle},
-    lanes::{Lanes, Simd},
+    body::{
+        flag,
+        groups::{FLAGS_AND_EXTENT, MOVED_AND_FLAGS, VELOCITY, load_row},
+        velocity::are_gentle,
+    },
+    lanes::{Lanes, Row, Simd},
 };
-
-/// The bits of a lane's `wishes`.
-const PRESSED: i32 = 1 << 0;
-const HELD: i32 = 1 << 1;
-/// It may be at a ladder or a wall, or drop through a floor.
-const UNUSUAL: i32 = 1 << 2;
 
 /// As [`Platformer::drive`], for running and jumping. Returns a bit for each entity that it left untouched.
 #[inline(always)]
@@ -28,36 +28,23 @@ pub(super) fn drive_platformers<S: Simd>(
     rate: TickRate,
 ) -> u64 {
     let dt = rate.dt();
-    let [speed_x, speed_y, flags, _] = load_bodies(simd, bodies);
-    let [may_jump, wants_to_jump, rising, wishes] = Lanes::load(
-        simd,
-        #[inline(always)]
-        |lane| {
-            let Platformer { tuning, state } = &platformers[lane];
-            let pad = &pads[lane];
-            let unusual = (pad.stick().y.abs() > LEAN)
-                | state.climbing
-                | tuning.walls.is_some()
-                | (state.may_wall_jump | state.ignores_stick != 0);
-            let wishes = (i32::from(pad.pressed(tuning.button)) * PRESSED)
-                | (i32::from(pad.held(tuning.button)) * HELD)
-                | (i32::from(unusual) * UNUSUAL);
-            // Every comparison with NaN fails, as it should with no jump.
-            let rising = state.rising.unwrap_or(f32::NAN);
-            [state.may_jump as i32, state.wants_to_jump as i32, rising.to_bits() as i32, wishes]
-        },
-    );
-    let [top_speed, run_seconds, air_control, jump_height] = load_floats(simd, platformers, |it| {
-        [it.tuning.gait.speed, it.tuning.gait.seconds, it.tuning.air_control, it.tuning.jump_height]
-    });
-    let [apex_seconds, least_height, fall_gravity, fall_speed] = load_floats(simd, platformers, |it| {
-        [it.tuning.apex_seconds, it.tuning.least_jump_height, it.tuning.fall_gravity, it.tuning.fall_speed]
-    });
-    let [coyote_seconds, buffer_seconds, ..] = load_floats(simd, platformers, |it| {
-        [it.tuning.coyote_seconds, it.tuning.buffer_seconds, it.tuning.corner_cells, it.tuning.climb_speed]
-    });
-    let [stick, ..] = load_floats(simd, pads, |pad| [pad.stick().x, 0.0, 0.0, 0.0]);
-    let unusual = wishes & UNUSUAL | is_not_finite(speed_x) | is_not_finite(speed_y);
+    let old_body @ [speed_x, speed_y, flags, _] = load_bodies(simd, bodies);
+    let old_state @ [may_jump, wants_to_jump, rising, switches] =
+        load(simd, platformers, |it| it.state.row(0));
+    let [may_wall_jump, ignores_stick, climbed_at, _] = load(simd, platformers, |it| it.state.row(1));
+    let [top_speed, run_seconds, air_control, jump_height] = load(simd, platformers, |it| it.tuning.row(0));
+    let [apex_seconds, least_height, fall_gravity, fall_speed] =
+        load(simd, platformers, |it| it.tuning.row(1));
+    let [coyote_seconds, buffer_seconds, slide_speed, button] =
+        load(simd, platformers, |it| it.tuning.row(2));
+    let [buttons, sticks_word, buttons_before, _] = load(simd, pads, |pad| bytemuck::cast(pad.words()));
+    let [stick, lean] = sticks(sticks_word);
+    let held = buttons.has(button);
+    let pressed = buttons.without(buttons_before).has(button);
+    // It may be at a ladder or a wall, or drop through a floor.
+    let at_ladder = lean.magnitude().exceeds(LEAN) | switches & switch::CLIMBING | is_some(climbed_at);
+    let at_wall = is_some(slide_speed) | may_wall_jump | ignores_stick;
+    let unusual = at_ladder | at_wall | is_not_finite(speed_x) | is_not_finite(speed_y);
 
     let apex = ticks(apex_seconds, rate).as_float().float_times(dt);
     let launch = jump_height.float_times(2.0).float_over(apex);
@@ -66,7 +53,7 @@ pub(super) fn drive_platformers<S: Simd>(
 
     // `count_down` and `jump`.
     let may_jump = renewed(may_jump, on_ground, coyote_seconds, rate);
-    let wants_to_jump = renewed(wants_to_jump, wishes.has(PRESSED), buffer_seconds, rate);
+    let wants_to_jump = renewed(wants_to_jump, pressed, buffer_seconds, rate);
     let jumps = may_jump.exceeds(0) & wants_to_jump.exceeds(0);
     let jumps_while_rising = jumps & speed_y.float_is_below(0.0);
     let speed_y = jumps.choose(launch.negated(), speed_y);
@@ -74,7 +61,7 @@ pub(super) fn drive_platformers<S: Simd>(
 
     // `run`.
     let change = gait_change(top_speed, run_seconds, dt).float_times(on_ground.choose(1.0, air_control));
-    let declined = (unusual | jumps_while_rising | are_gentle(change)).nonzero_bits();
+    let declined = unusual | jumps_while_rising | are_gentle(change);
     let gap = stick.float_times(top_speed).float_minus(speed_x);
     let speed_x = speed_x.float_plus(gap.float_at_least(change.negated()).float_at_most(change));
 
@@ -83,7 +70,7 @@ pub(super) fn drive_platformers<S: Simd>(
     let own_jump =
         speed_y.float_is_below(0.0).without(speed_y.float_is_below(expected) | is_not_finite(rising));
     let least_rise = gravity.float_times(2.0).float_times(least_height).square_root().negated();
-    let speed_y = own_jump.without(wishes.has(HELD)).choose(speed_y.float_at_least(least_rise), speed_y);
+    let speed_y = own_jump.without(held).choose(speed_y.float_at_least(least_rise), speed_y);
     let goes_up = speed_y.float_is_below(0.0);
     let gravity = goes_up.choose(gravity, gravity.float_times(fall_gravity));
     let limit = fall_speed.float_minus(gravity.float_times(0.5).float_times(dt)).float_at_least(0.0);
@@ -95,26 +82,15 @@ pub(super) fn drive_platformers<S: Simd>(
         faced(flags, stick),
         gravity.float_at_most(Body::MAX_GRAVITY),
     ];
-    store_bodies(body, declined, bodies);
-    let outcome = jumps & 1 | on_ground & 2;
+    store_bodies(Lanes::keep_where(declined, old_body, body), bodies);
+    let switches = jumps & switch::JUMPED | jumps.with(switch::AIRBORNE).without(on_ground);
+    let state = [may_jump.without(jumps | goes_up), wants_to_jump.without(jumps), rising, switches];
     Lanes::store(
-        [may_jump.without(jumps | goes_up), wants_to_jump.without(jumps), rising, outcome],
+        Lanes::keep_where(declined, old_state, state),
         #[inline(always)]
-        |lane, [may_jump, wants_to_jump, rising, outcome]| {
-            if declined >> lane & 1 == 0 {
-                let state = &mut platformers[lane].state;
-                let rising = f32::from_bits(rising as u32);
-                state.may_jump = may_jump as u32;
-                state.wants_to_jump = wants_to_jump as u32;
-                state.rising = (!rising.is_nan()).then_some(rising);
-                state.jumped = outcome & 1 != 0;
-                state.airborne = outcome & 2 == 0;
-                state.sliding = false;
-                state.has_let_go = false;
-            }
-        },
+        |lane, row| platformers[lane].state.set_first_row(row),
     );
-    declined
+    declined.nonzero_bits()
 }
 
 /// As [`TopDown::drive`]. Returns a bit for each entity that it left untouched.
@@ -126,18 +102,18 @@ pub(super) fn drive_top_downs<S: Simd>(
     pads: &[Controller],
     rate: TickRate,
 ) -> u64 {
-    let [speed_x, speed_y, flags, gravity] = load_bodies(simd, bodies);
-    let [stick_x, stick_y, top_speed, seconds] = Lanes::load(
+    let old_body @ [speed_x, speed_y, flags, gravity] = load_bodies(simd, bodies);
+    let [top_speed, seconds, sticks_word, _] = Lanes::load(
         simd,
         #[inline(always)]
         |lane| {
-            let stick = pads[lane].stick();
-            let gait = top_downs[lane].gait;
-            bytemuck::cast([stick.x, stick.y, gait.speed, gait.seconds])
+            let [speed, seconds] = bytemuck::cast(top_downs[lane].gait);
+            [speed, seconds, pads[lane].words()[1] as i32, 0]
         },
     );
+    let [stick_x, stick_y] = sticks(sticks_word);
     let change = gait_change(top_speed, seconds, rate.dt());
-    let declined = (is_not_finite(speed_x) | is_not_finite(speed_y) | are_gentle(change)).nonzero_bits();
+    let declined = is_not_finite(speed_x) | is_not_finite(speed_y) | are_gentle(change);
     let [aim_x, aim_y] = no_longer_than([stick_x, stick_y], flags.with(1.0));
     let gap = [
         aim_x.float_times(top_speed).float_minus(speed_x),
@@ -145,41 +121,44 @@ pub(super) fn drive_top_downs<S: Simd>(
     ];
     let [change_x, change_y] = no_longer_than(gap, change);
     let body = [speed_x.float_plus(change_x), speed_y.float_plus(change_y), faced(flags, stick_x), gravity];
-    store_bodies(body, declined, bodies);
-    declined
+    store_bodies(Lanes::keep_where(declined, old_body, body), bodies);
+    declined.nonzero_bits()
 }
 
 #[inline(always)]
-fn load_floats<S: Simd, T>(simd: S, group: &[T], row: impl Fn(&T) -> [f32; 4]) -> [Lanes<S>; 4] {
+fn load<S: Simd, T>(simd: S, group: &[T], row: impl Fn(&T) -> Row) -> [Lanes<S>; 4] {
     Lanes::load(
         simd,
         #[inline(always)]
-        |lane| bytemuck::cast(row(&group[lane])),
+        |lane| row(&group[lane]),
     )
 }
 
 /// Speed x and y, flags and gravity.
 #[inline(always)]
 fn load_bodies<S: Simd>(simd: S, bodies: &[Body]) -> [Lanes<S>; 4] {
-    load_floats(simd, bodies, |Body(raw)| {
-        [raw.speed[0], raw.speed[1], f32::from_bits(raw.flags), raw.gravity]
-    })
+    let [speed_x, speed_y, ..] = load_row::<VELOCITY, S>(simd, bodies);
+    let [.., flags, gravity] = load_row::<MOVED_AND_FLAGS, S>(simd, bodies);
+    [speed_x, speed_y, flags, gravity]
 }
 
 #[inline(always)]
-fn store_bodies<S: Simd>(columns: [Lanes<S>; 4], declined: u64, bodies: &mut [Body]) {
+fn store_bodies<S: Simd>(columns: [Lanes<S>; 4], bodies: &mut [Body]) {
     Lanes::store(
         columns,
         #[inline(always)]
-        |lane, [speed_x, speed_y, flags, gravity]| {
-            if declined >> lane & 1 == 0 {
-                let Body(raw) = &mut bodies[lane];
-                raw.speed = bytemuck::cast([speed_x, speed_y]);
-                raw.flags = flags as u32;
-                raw.gravity = f32::from_bits(gravity as u32);
-            }
+        |lane, row| {
+            let [speed, flags_and_gravity]: [u64; 2] = bytemuck::cast(row);
+            bodies[lane].set_pair::<VELOCITY>(speed);
+            bodies[lane].set_pair::<FLAGS_AND_EXTENT>(flags_and_gravity);
         },
     );
+}
+
+/// Of a `MaybeSpeed`.
+#[inline(always)]
+fn is_some<S: Simd>(speed: Lanes<S>) -> Lanes<S> {
+    speed.magnitude().exceeds(f32::INFINITY).equals(0)
 }
 
 #[inline(always)]

@@ -1,151 +1,83 @@
-//! The members of a crowd, sorted by place.
-//!
-//! Members whose widths are within a factor of two form a *class*, with squares as wide as its widest. The rows of
-//! squares are wound round a ring of buckets, each starting at a different place, so three squares side by side are
-//! one run of members, and memory depends on how many there are, not on how far apart.
+//! The members of a crowd, sorted by class and then by bucket.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::IVec2;
 use hecs::World;
-use quadrille_ecs::TickRate;
+use quadrille_ecs::{
+    TickRate,
+    threads::{BATCH, share},
+};
 
-use super::Crowd;
-use crate::{Body, body::position::BITS, buckets::count_into_starts, lanes::MAX_LANES};
+use super::{
+    class::{CLASSES, Class, class_of},
+    members::{Disc, Members},
+};
+use crate::{
+    InstructionSet,
+    buckets::count_into_starts,
+    lanes::{Kernel, Lanes, MAX_WINDOW, Simd},
+};
 
-/// Lengths here are in *steps* of this many bits to a cell. Places wrap round every 4 million cells.
-const STEP_BITS: u32 = 10;
-pub(super) const STEPS_PER_CELL: f32 = (1 << STEP_BITS) as f32;
-const NARROWEST: i32 = 1 << (STEP_BITS - 3);
-const WIDEST: i32 = 16 << STEP_BITS;
-const CLASSES: usize = (WIDEST / NARROWEST).ilog2() as usize + 1;
 /// Only this many members of a bucket push, which bounds the cost of a pile.
 const MOST_PUSHERS: u32 = 12;
 
-/// A member, in the sorted order.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Disc {
-    pub(super) x: i32,
-    pub(super) y: i32,
-    pub(super) radius: f32,
-    pub(super) place: u32,
-}
+/// Discs as a column each for x, y, width and place in the sorted order. There are some to spare at the end, so that a
+/// whole window can be read from any of them on.
+pub(super) type Columns = [Vec<u32>; 4];
 
+/// Who is at a place in the sorted order.
 #[derive(Clone, Copy, Default)]
-struct Member {
-    center: IVec2,
-    width: i32,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Class {
-    /// Where its members start among the discs, and how many there are.
-    pub(super) first: u32,
-    pub(super) len: u32,
-    /// Of its widest member, and so of its squares.
-    width: i32,
-    /// 2^32 over the width, rounded down.
-    squares_per_step: u64,
-    first_bucket: u32,
-    /// One less than the number of its buckets, which is a power of two.
-    mask: u32,
-    /// The buckets from one row to the next.
-    stride: u32,
-}
-
-impl Class {
-    fn lay_out(&mut self, first: u32, first_bucket: u32) {
-        let buckets = (2 * self.len).next_power_of_two();
-        self.first = first;
-        self.first_bucket = first_bucket;
-        self.mask = buckets - 1;
-        // The golden ratio spreads any number of rows evenly.
-        self.stride = ((u64::from(buckets) * 0x9e37_79b9) >> 32) as u32 | 1;
-        self.squares_per_step = (1 << 32) / self.width.max(1) as u64;
-    }
-
-    /// The place on the ring of the square that holds a center. Only its bits within the mask count.
-    #[inline(always)]
-    pub(super) fn square(&self, Disc { x, y, .. }: &Disc) -> u32 {
-        // Counted from the most negative place, so that the origin is no seam.
-        let line = |steps: i32| {
-            ((u64::from(steps.wrapping_sub(i32::MIN) as u32) * self.squares_per_step) >> 32) as u32
-        };
-        line(*y).wrapping_mul(self.stride).wrapping_add(line(*x))
-    }
-
-    /// Whether the three rows round a stretch of squares share no bucket. They start over a fifth of the ring apart.
-    #[inline(always)]
-    pub(super) fn are_rows_apart(&self, first: u32, last: u32) -> bool {
-        (last.wrapping_sub(first) & self.mask) + 8 < self.mask / 5
-    }
-
-    /// How many squares away a member that touches a disc can be; `None` if the ring is too small to keep so many rows
-    /// apart.
-    #[inline(always)]
-    pub(super) fn span_for(&self, disc: &Disc) -> Option<u32> {
-        let width = self.width as u32;
-        let span = ((2.0 * disc.radius) as i32 as u32 + width).div_ceil(2 * width);
-        let side = 2 * span + 1;
-        (self.len >= 4 * side * side).then_some(span)
-    }
+pub(super) struct Seat {
+    member: u32,
+    pub(super) bucket: u32,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Grid {
     /// Those that have members, narrowest first.
     pub(super) classes: Vec<Class>,
-    /// With some to spare at the end, so that a whole group can be read from any member on.
-    pub(super) discs: Vec<Disc>,
-    /// Each member's place among the discs, in the order of the world's archetypes.
+    /// Each member's place, in the order of the world's archetypes.
     pub(super) places: Vec<u32>,
+    /// By place, with some to spare as in the columns.
+    pub(super) seats: Vec<Seat>,
+    pub(super) sorted: Columns,
     /// The discs that push, if some bucket has too many. Otherwise it is empty, and they all do.
-    thinned: Vec<Disc>,
-    /// Where each bucket starts among those that push.
+    thinned: Columns,
+    /// Where each bucket starts among those that push, and then the end a few times.
     starts: Vec<u32>,
-    members: Vec<Member>,
-}
-
-#[inline(always)]
-fn class_of(width: i32) -> usize {
-    (width as u32 / NARROWEST as u32).ilog2() as usize % CLASSES
-}
-
-impl Member {
-    #[inline(always)]
-    fn disc(&self, place: u32) -> Disc {
-        Disc { x: self.center.x, y: self.center.y, radius: self.width as f32 / 2.0, place }
-    }
-
-    /// It stands where it is about to be, so that a push eases off as two part, which damps their swinging.
-    #[inline(always)]
-    fn new(body: &Body, id: u32, half_ticks_ahead: i64) -> Self {
-        let bounds = body.bounds();
-        let center =
-            ((bounds.min + bounds.max) >> 1_u32) + ((body.moved_units() * half_ticks_ahead) >> 1_u32);
-        let width = ((bounds.max - bounds.min).min_element() >> (BITS - STEP_BITS)) as i32;
-        // Up to 1/64 of a cell aside, each its own way, so that a pile on one spot scatters and a queue buckles.
-        let scrambled = id.wrapping_mul(0x9e37_79b9) as i32;
-        let aside = IVec2::new(scrambled >> 27, scrambled << 5 >> 27);
-        let center = (center >> (BITS - STEP_BITS)).as_ivec2().wrapping_add(aside);
-        Self { center, width: width.clamp(NARROWEST, WIDEST) }
-    }
+    members: Members,
 }
 
 impl Grid {
-    pub(super) fn rebuild(&mut self, world: &World, rate: TickRate) {
-        self.gather(world, rate);
-        self.places.clear();
-        if self.members.is_empty() {
-            return;
+    pub(super) fn rebuild(&mut self, world: &World, rate: TickRate, set: InstructionSet) {
+        self.members.gather(world, rate, set);
+        self.places.resize(self.members.discs.len(), 0);
+        let Some(widths) = self.members.widths() else { return };
+        let classes = self.lay_out(widths);
+        self.find_buckets(&classes, set);
+        let fullest = self.seat();
+        self.fill_columns(set);
+        self.thinned.iter_mut().for_each(Vec::clear);
+        if fullest > MOST_PUSHERS {
+            self.thin();
         }
+    }
+
+    /// Counts the members of each class, and gives each its buckets.
+    fn lay_out(&mut self, [least, greatest]: [i32; 2]) -> [Class; CLASSES] {
         let mut classes = [Class::default(); CLASSES];
-        for run in self.members.chunk_by(|a, b| a.width == b.width) {
-            let class = &mut classes[class_of(run[0].width)];
-            class.len += run.len() as u32;
-            class.width = class.width.max(run[0].width);
+        let mut count = |len: usize, width: i32| {
+            let class = &mut classes[class_of(width)];
+            class.len += len as u32;
+            class.width = class.width.max(width);
+        };
+        if class_of(least) == class_of(greatest) {
+            count(self.members.discs.len(), greatest);
+        } else {
+            self.members
+                .discs
+                .chunk_by(|a, b| a.width == b.width)
+                .for_each(|run| count(run.len(), run[0].width));
         }
         let mut first = 0;
         let mut buckets = 0;
@@ -156,83 +88,165 @@ impl Grid {
             buckets += class.mask + 1;
             self.classes.push(*class);
         }
-
-        self.places.extend(self.members.iter().map(|member| {
-            let class = &classes[class_of(member.width)];
-            class.first_bucket + (class.square(&member.disc(0)) & class.mask)
-        }));
-        count_into_starts(self.places.iter().copied(), buckets as usize, &mut self.starts);
-        self.discs.resize(self.members.len() + MAX_LANES, Disc::default());
-        for (member, bucket_then_place) in self.members.iter().zip(&mut self.places) {
-            let next = &mut self.starts[*bucket_then_place as usize + 1];
-            self.discs[*next as usize] = member.disc(*next);
-            *bucket_then_place = *next;
-            *next += 1;
-        }
-        self.thin();
+        classes
     }
 
+    /// Leaves each member's bucket in `places`.
+    fn find_buckets(&mut self, classes: &[Class; CLASSES], set: InstructionSet) {
+        let members = &self.members.discs;
+        let sole = (self.classes.len() == 1).then(|| &self.classes[0]);
+        share(
+            members.len(),
+            members.chunks(BATCH).zip(self.places.chunks_mut(BATCH)),
+            |(members, buckets)| {
+                let in_groups = sole.map_or(0, |class| set.run(FindBuckets { class, members, buckets }));
+                for (member, bucket) in members.iter().zip(buckets).skip(in_groups) {
+                    let class = &classes[class_of(member.width)];
+                    *bucket = class.first_bucket + (class.square(member.x, member.y) & class.mask);
+                }
+            },
+        );
+    }
+
+    /// Turns each member's bucket into its place. Returns the most that a bucket holds.
+    fn seat(&mut self) -> u32 {
+        let buckets = self.classes.iter().map(|class| class.mask as usize + 1).sum::<usize>();
+        let fullest = count_into_starts(self.places.iter().copied(), buckets + 2, &mut self.starts);
+        // Wiping them brings them into the cache much sooner than the scattered writes would.
+        self.seats.clear();
+        self.seats.resize(self.places.len() + MAX_WINDOW, Seat::default());
+        let next_places = &mut self.starts[1..];
+        let seats = &mut self.seats[..];
+        for (bucket_then_place, member) in self.places.iter_mut().zip(0..) {
+            let bucket = *bucket_then_place;
+            let next = &mut next_places[bucket as usize];
+            *bucket_then_place = std::mem::replace(next, *next + 1);
+            seats[*bucket_then_place as usize] = Seat { member, bucket };
+        }
+        fullest
+    }
+
+    fn fill_columns(&mut self, set: InstructionSet) {
+        let Self { seats, sorted, members, .. } = self;
+        let [xs, ys, widths, places] = sorted.each_mut().map(|column| {
+            column.resize(seats.len(), 0);
+            column
+        });
+        places.iter_mut().zip(0..).for_each(|(place, number)| *place = number);
+        let columns = xs.chunks_mut(BATCH).zip(ys.chunks_mut(BATCH)).zip(widths.chunks_mut(BATCH));
+        share(seats.len(), seats.chunks(BATCH).zip(columns), |(seats, ((xs, ys), widths))| {
+            set.run(FillColumns { members: &members.discs, seats, columns: [xs, ys, widths] });
+        });
+    }
+
+    /// Leaves out those past the most of each bucket. What lies between two piles is copied in one piece.
     fn thin(&mut self) {
-        self.thinned.clear();
-        let counts = self.starts.iter().zip(&self.starts[1..]).map(|(start, end)| end - start);
-        // With `|`, unlike `any`, the compiler tests many at a time.
-        if !counts.fold(false, |is_piled, count| is_piled | (count > MOST_PUSHERS)) {
-            return;
-        }
+        let mut keep = |places: Range<usize>| {
+            self.thinned
+                .iter_mut()
+                .zip(&self.sorted)
+                .for_each(|(kept, all)| kept.extend(&all[places.clone()]));
+        };
         let mut start = 0;
+        let mut uncopied = 0;
+        let mut left_out = 0;
         for end in &mut self.starts[1..] {
-            self.thinned.extend(&self.discs[start as usize..(*end).min(start + MOST_PUSHERS) as usize]);
-            start = std::mem::replace(end, self.thinned.len() as u32);
+            if *end - start > MOST_PUSHERS {
+                keep(uncopied..(start + MOST_PUSHERS) as usize);
+                uncopied = *end as usize;
+                left_out += *end - start - MOST_PUSHERS;
+            }
+            start = std::mem::replace(end, *end - left_out);
         }
-    }
-
-    fn gather(&mut self, world: &World, rate: TickRate) {
-        // A 120th of a second, and half a tick at slower rates: a whole one would overshoot, and shake.
-        let half_ticks_ahead = i64::from(rate.hz() / 60).max(1);
-        self.members.clear();
-        for archetype in world.archetypes().filter(|archetype| archetype.has::<Crowd>()) {
-            let Some(bodies) = archetype.get::<&Body>() else { continue };
-            let members =
-                bodies.iter().zip(archetype.ids()).map(|(body, id)| Member::new(body, *id, half_ticks_ahead));
-            self.members.extend(members);
-        }
+        keep(uncopied..self.seats.len());
     }
 
     #[inline(always)]
-    pub(super) fn pushers(&self) -> &[Disc] {
-        if self.thinned.is_empty() { &self.discs } else { &self.thinned }
+    pub(super) fn is_thinned(&self) -> bool {
+        !self.thinned[0].is_empty()
     }
 
     #[inline(always)]
-    fn start_of(&self, class: &Class, bucket: u32) -> usize {
-        self.starts[(class.first_bucket + bucket) as usize] as usize
+    pub(super) fn pushers(&self) -> &Columns {
+        if self.is_thinned() { &self.thinned } else { &self.sorted }
+    }
+
+    /// Where each of a class's buckets starts among the pushers, and the next three.
+    #[inline(always)]
+    pub(super) fn starts_of(&self, class: &Class) -> &[u32] {
+        &self.starts[class.first_bucket as usize..][..class.mask as usize + 4]
     }
 
     /// All the pushers of a class.
     #[inline(always)]
     pub(super) fn all_of(&self, class: &Class) -> Range<usize> {
-        self.start_of(class, 0)..self.start_of(class, class.mask + 1)
+        let starts = self.starts_of(class);
+        starts[0] as usize..starts[class.mask as usize + 1] as usize
     }
 
-    /// The pushers within `span` squares of a stretch, in the row that is `down` from it, and the rest of them if those
+    /// The pushers within `span` squares of a square, in the row that is `down` from it, and the rest of them if those
     /// cross the ring's seam.
     #[inline(always)]
-    pub(super) fn runs(
-        &self,
-        class: &Class,
-        [first, last]: [u32; 2],
-        down: i32,
-        span: u32,
-    ) -> [Range<usize>; 2] {
-        let turn = (down as u32).wrapping_mul(class.stride);
-        let from = first.wrapping_add(turn).wrapping_sub(span) & class.mask;
-        let to = last.wrapping_add(turn).wrapping_add(span) & class.mask;
-        let start = self.start_of(class, from);
-        let end = self.start_of(class, to + 1);
+    pub(super) fn runs(&self, class: &Class, square: u32, down: i32, span: i32) -> [Range<usize>; 2] {
+        let from = class.bucket_beside(square, -span, down) as usize;
+        let to = class.bucket_beside(square, span, down) as usize;
+        let start = self.starts_of(class)[from] as usize;
+        let end = self.starts_of(class)[to + 1] as usize;
         if from <= to {
             return [start..end, 0..0];
         }
         let all = self.all_of(class);
         [start..all.end, all.start..end]
+    }
+}
+
+/// Finds the buckets of as many whole groups of one class as there are, and returns the number of members in them.
+struct FindBuckets<'a> {
+    class: &'a Class,
+    members: &'a [Disc],
+    buckets: &'a mut [u32],
+}
+
+impl Kernel for FindBuckets<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> usize {
+        let Self { class, members, buckets } = self;
+        for (members, buckets) in members.chunks_exact(S::LANES).zip(buckets.chunks_exact_mut(S::LANES)) {
+            let [x, y, ..] = Lanes::load(
+                simd,
+                #[inline(always)]
+                |lane| bytemuck::cast(members[lane]),
+            );
+            ((class.squares(x, y) & class.mask) + class.first_bucket).write(buckets);
+        }
+        members.len() / S::LANES * S::LANES
+    }
+}
+
+/// Copies the discs of as many whole groups of seats as there are. The rest are spare ones.
+struct FillColumns<'a> {
+    members: &'a [Disc],
+    seats: &'a [Seat],
+    columns: [&'a mut [u32]; 3],
+}
+
+impl Kernel for FillColumns<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { members, seats, columns: [xs, ys, widths] } = self;
+        for (group, seats) in seats.chunks_exact(S::LANES).enumerate() {
+            let [x, y, width, _] = Lanes::load(
+                simd,
+                #[inline(always)]
+                |lane| bytemuck::cast(members[seats[lane].member as usize]),
+            );
+            x.write(&mut xs[group * S::LANES..]);
+            y.write(&mut ys[group * S::LANES..]);
+            width.write(&mut widths[group * S::LANES..]);
+        }
     }
 }

@@ -1,22 +1,25 @@
 //! Keeping the members of a crowd apart, with no list of pairs.
 
+mod class;
 mod grid;
+mod members;
 mod push;
 
 use glam::Vec2;
 use hecs::World;
-use quadrille_ecs::{TickRate, TimeScale};
+use quadrille_ecs::{
+    TickRate, TimeScale,
+    threads::{BATCH, share},
+};
 use serde::{Deserialize, Serialize};
 
 use self::{grid::Grid, push::Pushes};
-use crate::{Body, InstructionSet, Parent, threads::share};
+use crate::{Body, InstructionSet, Parent};
 
 /// The push for each cell of overlap, in cells a second squared.
 const STIFFNESS: f32 = 600.0;
 /// The most that the stiffness can be, times a tick's seconds squared. More would overshoot, and shake.
 const STABLE_STIFFNESS: f32 = 1.0 / 6.0;
-/// The hardest push, in cells a second squared, so that a pile on one spot spreads and does not explode.
-const MAX_PUSH: f32 = 150.0;
 
 /// The component that keeps a [`Body`] apart from the others that have it, as in a horde of enemies.
 ///
@@ -53,7 +56,7 @@ impl Crowd {
 #[derive(Clone, Default)]
 pub(crate) struct Crowds {
     grid: Grid,
-    /// In the grid's order, in cells of overlap.
+    /// In the grid's order, in cells a second squared.
     pushes: Vec<Vec2>,
 }
 
@@ -66,19 +69,19 @@ impl std::fmt::Debug for Crowds {
 impl Crowds {
     /// Bumps each member away from those that it overlaps, for one tick.
     pub(crate) fn push_apart(&mut self, world: &mut World, rate: TickRate, set: InstructionSet) {
-        self.grid.rebuild(world, rate);
-        if self.grid.places.is_empty() {
+        self.grid.rebuild(world, rate, set);
+        let grid = &self.grid;
+        if grid.places.is_empty() {
             return;
         }
-        self.pushes.resize(self.grid.places.len(), Vec2::ZERO);
-        share(Pushes { grid: &self.grid, first: 0, pushes: &mut self.pushes }, &|pushes| {
-            set.run(pushes);
-            false
-        });
-
         let hz = rate.hz() as f32;
         let stiffness = STIFFNESS.min(STABLE_STIFFNESS * hz * hz);
-        let mut places = &self.grid.places[..];
+        self.pushes.resize(grid.places.len(), Vec2::ZERO);
+        share(grid.places.len(), self.pushes.chunks_mut(BATCH).enumerate(), |(index, pushes)| {
+            set.run(Pushes { grid, first: index * BATCH, stiffness, pushes });
+        });
+
+        let mut places = &grid.places[..];
         for archetype in world.archetypes() {
             let Some(crowds) = archetype.get::<&Crowd>() else { continue };
             let Some(mut bodies) = archetype.get::<&mut Body>() else { continue };
@@ -88,16 +91,26 @@ impl Crowds {
                 continue;
             }
             let scales = archetype.get::<&TimeScale>();
-            for (row, ((body, crowd), place)) in
-                bodies.iter_mut().zip(crowds.iter()).zip(own_places).enumerate()
-            {
-                let dt = rate.dt() * scales.as_ref().map_or(1.0, |scales| scales[row].get());
-                let push = self.pushes[*place as usize] * stiffness;
-                let limit = Vec2::splat(MAX_PUSH);
-                let push =
-                    Vec2::select(push.cmpgt(limit), limit, Vec2::select(push.cmplt(-limit), -limit, push));
-                body.nudge(push * (crowd.yielding * dt));
-            }
+            let scales = scales.as_deref();
+            let pieces = bodies.chunks_mut(BATCH).zip(crowds.chunks(BATCH)).zip(own_places.chunks(BATCH));
+            share(crowds.len(), pieces.enumerate(), |(index, ((bodies, crowds), places))| {
+                let scales = scales.map(|scales| &scales[index * BATCH..]);
+                nudge(bodies, crowds, places, scales, &self.pushes, rate.dt());
+            });
         }
+    }
+}
+
+fn nudge(
+    bodies: &mut [Body],
+    crowds: &[Crowd],
+    places: &[u32],
+    scales: Option<&[TimeScale]>,
+    pushes: &[Vec2],
+    dt: f32,
+) {
+    for (row, ((body, crowd), place)) in bodies.iter_mut().zip(crowds).zip(places).enumerate() {
+        let dt = scales.map_or(dt, |scales| dt * scales[row].get());
+        body.nudge(pushes[*place as usize] * (crowd.yielding * dt));
     }
 }

@@ -2,13 +2,14 @@
 
 use std::arch::x86_64::{__m256, __m256i};
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use pulp::x86::V3;
 
 use super::columns::{Columns, Row, prefetch_lines};
 
 impl Columns for V3 {
     const LANES: usize = 8;
+    const WINDOW: usize = 16;
     type Words = __m256i;
 
     #[inline(always)]
@@ -38,6 +39,14 @@ impl Columns for V3 {
     #[inline(always)]
     fn look_up(self, words: __m256i, table: [i32; 4]) -> __m256i {
         cast(self.avx._mm256_permutevar_ps(cast([table; 2]), words))
+    }
+
+    #[inline(always)]
+    fn pick(self, words: __m256i, window: &[u32]) -> __m256i {
+        let [low, high] = pod_read_unaligned(cast_slice(&window[..Self::WINDOW]));
+        let low = self.avx2._mm256_permutevar8x32_ps(low, words);
+        let high = self.avx2._mm256_permutevar8x32_ps(high, words);
+        cast(self.avx._mm256_blendv_ps(low, high, cast(self.avx2._mm256_slli_epi32::<28>(words))))
     }
 
     #[inline(always)]

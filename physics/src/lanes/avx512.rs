@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::{__m512, __m512i};
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use pulp::x86::V4;
 
 use super::columns::{Columns, Row, prefetch_lines};
@@ -41,6 +41,12 @@ impl Columns for V4 {
     #[inline(always)]
     fn look_up(self, words: __m512i, table: [i32; 4]) -> __m512i {
         cast(self.avx512f._mm512_permutevar_ps(cast([table; 4]), words))
+    }
+
+    #[inline(always)]
+    fn pick(self, words: __m512i, window: &[u32]) -> __m512i {
+        let [low, high] = pod_read_unaligned(cast_slice(&window[..Self::WINDOW]));
+        self.avx512f._mm512_permutex2var_epi32(low, words, high)
     }
 
     #[inline(always)]

@@ -1,12 +1,14 @@
 //! Turning entities' rows of words into columns and back. Compilers do this one word at a time unless told how.
 
 /// Four words of one entity.
-pub(crate) type Row = [i32; 4];
+pub type Row = [i32; 4];
 
 /// The operations that move words between lanes, which each instruction set does its own way.
-pub(crate) trait Columns: Copy {
+pub trait Columns: Copy {
     /// The entities in a group.
     const LANES: usize;
+    /// The words that [`pick`](Self::pick) chooses among: a power of two, up to [`MAX_WINDOW`](super::MAX_WINDOW).
+    const WINDOW: usize = super::MAX_WINDOW;
     /// A word for each of them.
     type Words: bytemuck::Pod;
 
@@ -17,10 +19,24 @@ pub(crate) trait Columns: Copy {
     fn store(self, columns: [Self::Words; 4], row: impl FnMut(usize, Row));
     /// For each word, the entry that its low two bits name.
     fn look_up(self, words: Self::Words, table: [i32; 4]) -> Self::Words;
+    /// For each word, the one among the first of `window` that its low bits name.
+    #[inline(always)]
+    fn pick(self, mut words: Self::Words, window: &[u32]) -> Self::Words {
+        let window = &window[..Self::WINDOW];
+        let each = bytemuck::cast_slice_mut::<_, u32>(std::slice::from_mut(&mut words));
+        each.iter_mut().for_each(|word| *word = window[*word as usize % Self::WINDOW]);
+        words
+    }
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u16;
     /// Starts to bring a group into the cache. The address may be anything.
     fn prefetch<T>(self, _group: *const T) {}
+
+    /// The same for the group that comes a few after this one.
+    #[inline(always)]
+    fn prefetch_after<T>(self, group: &[T]) {
+        self.prefetch(group.as_ptr().wrapping_add(64));
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -19,7 +19,7 @@ pub enum InstructionSet {
 }
 
 /// Work that is written over [`Lanes`](super::Lanes). A closure would do, but cannot be generic.
-pub(crate) trait Kernel {
+pub trait Kernel {
     type Output;
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
@@ -33,7 +33,8 @@ impl InstructionSet {
         all.into_iter().filter(|set| set.is_available())
     }
 
-    pub(crate) fn fastest() -> Self {
+    #[doc(hidden)]
+    pub fn fastest() -> Self {
         if cfg!(unoptimized) { Self::Scalar } else { Self::available().last().unwrap_or(Self::Portable) }
     }
 
@@ -54,8 +55,9 @@ impl InstructionSet {
     }
 
     /// Runs a kernel with these instructions, or with portable ones if the processor lacks them.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         if cfg!(unoptimized) {
             return run_apart(kernel, Portable);
         }

@@ -3,6 +3,8 @@
 //! Only inlined code gets the instructions that a [`Kernel`] is run with. So everything here and in a kernel is
 //! `#[inline(always)]`, and closures hold no vector work.
 
+#![allow(missing_docs, reason = "public only to the engine's other crates")]
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -12,16 +14,18 @@ mod instruction_set;
 mod operations;
 mod simd128;
 
-pub use instruction_set::InstructionSet;
-pub(crate) use instruction_set::Kernel;
-pub(crate) use operations::{Lanes, Simd};
+pub use columns::Row;
+pub use instruction_set::{InstructionSet, Kernel};
+pub use operations::{Lanes, Simd};
 
 /// The lanes of the widest instruction set.
 pub(crate) const MAX_LANES: usize = 16;
+/// The most words that a lane can pick among.
+pub(crate) const MAX_WINDOW: usize = 32;
 
 /// The places of the bits that are set, lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -15,104 +15,143 @@ const LESS: i32 = std::arch::x86_64::_CMP_LT_OQ;
 
 /// One word of each entity in a group: an integer that wraps, a mask, or the bits of an `f32`.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<S: Simd> {
+pub struct Lanes<S: Simd> {
     words: S::Words,
     simd: S,
 }
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
-    pub(crate) fn splat(simd: S, value: impl Operand<S>) -> Self {
+    pub fn splat(simd: S, value: impl Operand<S>) -> Self {
         Self { words: value.words(simd), simd }
     }
 
     /// Another value for the same instructions.
     #[inline(always)]
-    pub(crate) fn with(self, value: impl Operand<S>) -> Self {
+    pub fn with(self, value: impl Operand<S>) -> Self {
         Self::splat(self.simd, value)
     }
 
     /// Asks for each lane's row of four words, and gives a column for each word.
     #[inline(always)]
-    pub(crate) fn load(simd: S, row: impl Fn(usize) -> Row) -> [Self; 4] {
+    pub fn load(simd: S, row: impl Fn(usize) -> Row) -> [Self; 4] {
         let [a, b, c, d] = simd.load(row);
         [Self { words: a, simd }, Self { words: b, simd }, Self { words: c, simd }, Self { words: d, simd }]
     }
 
+    /// For each word, the one among the first `S::WINDOW` of `window` that its low bits name.
+    #[inline(always)]
+    pub fn pick(self, window: &[u32]) -> Self {
+        Self { words: self.simd.pick(self.words, window), ..self }
+    }
+
+    /// Over the first of these words.
+    #[inline(always)]
+    pub fn write(mut self, words: &mut [u32]) {
+        words[..S::LANES].copy_from_slice(self.each());
+    }
+
+    /// The first of these words.
+    #[inline(always)]
+    pub fn read(simd: S, words: &[u32]) -> Self {
+        let mut lanes = Self::splat(simd, 0);
+        lanes.each().copy_from_slice(&words[..S::LANES]);
+        lanes
+    }
+
     /// Hands each lane its row.
     #[inline(always)]
-    pub(crate) fn store([a, b, c, d]: [Self; 4], row: impl FnMut(usize, Row)) {
+    pub fn store([a, b, c, d]: [Self; 4], row: impl FnMut(usize, Row)) {
         a.simd.store([a.words, b.words, c.words, d.words], row);
+    }
+
+    /// The `old` columns in the lanes where `reason` is not zero, and the `new` elsewhere.
+    #[inline(always)]
+    pub fn keep_where(reason: Self, old: [Self; 4], new: [Self; 4]) -> [Self; 4] {
+        let is_new = reason.equals(0);
+        [
+            is_new.choose(new[0], old[0]),
+            is_new.choose(new[1], old[1]),
+            is_new.choose(new[2], old[2]),
+            is_new.choose(new[3], old[3]),
+        ]
     }
 
     /// The words, to work on one by one.
     #[inline(always)]
-    pub(crate) fn each(&mut self) -> &mut [u32] {
+    pub fn each(&mut self) -> &mut [u32] {
         cast_slice_mut(std::slice::from_mut(&mut self.words))
     }
 
     /// For each word, the entry that its low two bits name.
     #[inline(always)]
-    pub(crate) fn look_up(self, table: [i32; 4]) -> Self {
+    pub fn look_up(self, table: [i32; 4]) -> Self {
         Self { words: self.simd.look_up(self.words, table), ..self }
     }
 
     /// A bit for each word that is not zero.
     #[inline(always)]
-    pub(crate) fn nonzero_bits(self) -> u64 {
+    pub fn nonzero_bits(self) -> u64 {
         self.simd.nonzero(self.words).into()
     }
 
     /// A mask of the words that are not zero.
     #[inline(always)]
-    pub(crate) fn is_nonzero(self) -> Self {
+    pub fn is_nonzero(self) -> Self {
         self.equals(0).equals(0)
     }
 
     /// A mask of the words that have this one bit.
     #[inline(always)]
-    pub(crate) fn has(self, bit: impl Operand<S>) -> Self {
+    pub fn has(self, bit: impl Operand<S>) -> Self {
         (self & bit).equals(bit)
     }
 
     #[inline(always)]
-    pub(crate) fn shift_left(self, bits: u32) -> Self {
+    pub fn shift_left(self, bits: u32) -> Self {
         self.left_by_constant(bits)
     }
 
     /// Unsigned.
     #[inline(always)]
-    pub(crate) fn shift_right(self, bits: u32) -> Self {
+    pub fn shift_right(self, bits: u32) -> Self {
         self.right_by_constant(bits)
     }
 
     #[inline(always)]
-    pub(crate) fn shift_right_signed(self, bits: u32) -> Self {
+    pub fn shift_right_signed(self, bits: u32) -> Self {
         self.signed_right_by_constant(bits)
+    }
+
+    /// The upper half of an unsigned product.
+    #[inline(always)]
+    pub fn times_high(mut self, factor: u32) -> Self {
+        self.each().iter_mut().for_each(|word| *word = ((u64::from(*word) * u64::from(factor)) >> 32) as u32);
+        self
     }
 
     /// Of an `f32`.
     #[inline(always)]
-    pub(crate) fn magnitude(self) -> Self {
+    pub fn magnitude(self) -> Self {
         self & i32::MAX
     }
 
     /// Of an `f32`.
     #[inline(always)]
-    pub(crate) fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         // Adding the top bit flips it, as the carry is lost.
         self + i32::MIN
     }
 
     /// Of `f32`s. It stays as it is if either is NaN.
     #[inline(always)]
-    pub(crate) fn float_at_most(self, limit: impl Operand<S>) -> Self {
+    pub fn float_at_most(self, limit: impl Operand<S>) -> Self {
         self.with(limit).float_is_below(self).choose(limit, self)
     }
 
     /// Of `f32`s. It stays as it is if either is NaN.
     #[inline(always)]
-    pub(crate) fn float_at_least(self, limit: impl Operand<S>) -> Self {
+    pub fn float_at_least(self, limit: impl Operand<S>) -> Self {
         self.float_is_below(limit).choose(limit, self)
     }
 }
@@ -121,7 +160,7 @@ impl<S: Simd> Lanes<S> {
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident($($word:ident),+) $portable:expr, $simd128:expr, |$simd:ident| $avx2:expr, $avx512:expr;)*) => {
         /// The instructions behind [`Lanes`].
-        pub(crate) trait Simd: Columns {
+        pub trait Simd: Columns {
             $(fn $name(self, $($word: Self::Words),+) -> Self::Words;)*
         }
 
@@ -164,7 +203,7 @@ macro_rules! operations {
     (@method $(#[$doc:meta])* $name:ident $first:ident $($word:ident)*) => {
         $(#[$doc])*
         #[inline(always)]
-        pub(crate) fn $name(self, $($word: impl Operand<S>),*) -> Self {
+        pub fn $name(self, $($word: impl Operand<S>),*) -> Self {
             Self { words: Simd::$name(self.simd, self.words, $($word.words(self.simd)),*), ..self }
         }
     };
@@ -242,7 +281,7 @@ fn float(bits: i32) -> f32 {
 }
 
 /// Lanes, or one number for all of them.
-pub(crate) trait Operand<S: Simd>: Copy {
+pub trait Operand<S: Simd>: Copy {
     fn words(self, simd: S) -> S::Words;
 }
 

@@ -1,8 +1,13 @@
 //! Moving the bodies of one archetype: a chunk at a time, and on every thread if there are enough.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glam::Vec2;
 use hecs::Archetype;
-use quadrille_ecs::{Census, TimeScale};
+use quadrille_ecs::{
+    Census, TimeScale,
+    threads::{BATCH, share},
+};
 
 use super::{
     Bounce, PointHooks, Step,
@@ -15,7 +20,6 @@ use crate::{
     Body, InstructionSet, Platformer, TopDown, Velocities,
     body::{flag, velocity::Pace},
     controllers::Corners,
-    threads::{Divisible, share},
 };
 
 /// Bodies that outgrow the cache come from further away, and must be asked for sooner.
@@ -47,23 +51,20 @@ pub(super) fn move_archetype(
     };
     let prefetch = if size_of_val(&bodies[..]) > CACHE_BYTES { 16 } else { 4 };
     let batch = Batch { first_row: 0, bodies: &mut bodies, velocities: velocities.as_deref_mut() };
-    share(batch, &|mut batch| {
-        if set == InstructionSet::Scalar
-            || columns.hooks.is_some()
-            || columns.scales.is_some()
-            || batch.len() < FEW
-        {
-            return (0..batch.len()).fold(false, |any, row| any | batch.move_one(row, &columns, step));
-        }
-        let mut any_crushed = false;
-        while batch.len() > 0 {
-            let length = batch.len().min(CHUNK);
-            let [chunk, rest] = batch.divide(length);
-            any_crushed |= chunk.move_chunk(&columns, set, step, prefetch);
-            batch = rest;
-        }
-        any_crushed
-    })
+    if set == InstructionSet::Scalar || batch.bodies.len() < FEW {
+        return batch.move_each(&columns, step);
+    }
+    let any_crushed = AtomicBool::new(false);
+    share(batch.bodies.len(), batch.pieces(BATCH), |batch| {
+        let is_crushed = match columns.hooks.is_some() || columns.scales.is_some() {
+            true => batch.move_each(&columns, step),
+            false => {
+                batch.pieces(CHUNK).fold(false, |any, it| any | it.move_chunk(&columns, set, step, prefetch))
+            }
+        };
+        any_crushed.fetch_or(is_crushed, Relaxed);
+    });
+    any_crushed.into_inner()
 }
 
 /// The whole columns of the components that the mover only reads.
@@ -92,22 +93,20 @@ struct Batch<'a> {
     velocities: Option<&'a mut [Velocities]>,
 }
 
-impl Divisible for Batch<'_> {
-    fn len(&self) -> usize {
-        self.bodies.len()
+impl<'a> Batch<'a> {
+    fn pieces(self, rows: usize) -> impl Iterator<Item = Batch<'a>> {
+        let mut velocities = self.velocities.map(|column| column.chunks_mut(rows));
+        self.bodies.chunks_mut(rows).enumerate().map(move |(index, bodies)| Batch {
+            first_row: self.first_row + index * rows,
+            bodies,
+            velocities: velocities.as_mut().and_then(Iterator::next),
+        })
     }
 
-    fn divide(self, at: usize) -> [Self; 2] {
-        let (bodies, later_bodies) = self.bodies.split_at_mut(at);
-        let (velocities, later_velocities) = self.velocities.map(|column| column.split_at_mut(at)).unzip();
-        [
-            Self { first_row: self.first_row, bodies, velocities },
-            Self { first_row: self.first_row + at, bodies: later_bodies, velocities: later_velocities },
-        ]
+    fn move_each(mut self, columns: &Columns<'_>, step: &Step<'_>) -> bool {
+        (0..self.bodies.len()).fold(false, |any, row| any | self.move_one(row, columns, step))
     }
-}
 
-impl Batch<'_> {
     fn move_chunk(
         mut self,
         columns: &Columns<'_>,

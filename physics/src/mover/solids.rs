@@ -9,7 +9,7 @@ use super::floor::Floor;
 use crate::{
     Body, Bounds,
     body::position::BITS,
-    buckets::sort_into,
+    buckets::sort_by_keys,
     tiles::patches::{COLUMNS, Patches, ROWS},
 };
 
@@ -72,6 +72,15 @@ impl Block {
     fn track(&self) -> Bounds {
         let path = self.bounds.swept(-self.moved);
         Bounds { min: path.min - 1, max: path.max + 1 }
+    }
+
+    /// The part of its track that can stop or move a box: of a one-way solid, only the way of its top.
+    fn hard_track(&self) -> Bounds {
+        let mut track = self.track();
+        if self.one_way {
+            track.max.y -= self.bounds.max.y - self.bounds.min.y;
+        }
+        track
     }
 }
 
@@ -137,7 +146,8 @@ impl Solids {
         }
         let buckets = BUCKETS_PER_ENTRY * self.keys.len();
         self.keys.iter_mut().for_each(|key| *key = bucket_of(*key, buckets) as u32);
-        sort_into(&self.unsorted, &mut self.keys, buckets, &mut self.starts, &mut self.entries);
+        sort_by_keys(&self.keys, buckets, &mut self.starts, &mut self.entries);
+        self.entries.iter_mut().for_each(|entry| *entry = self.unsorted[*entry as usize]);
     }
 
     fn mark_tracks(&mut self, on: bool) {
@@ -145,7 +155,7 @@ impl Solids {
             // A patch at the far edge reaches past it, so the first columns and rows stand there a second time.
             let tracks =
                 self.tracks.get_or_insert_with(|| Patches::new(TRACKS_SIDE + COLUMNS, TRACKS_SIDE + ROWS));
-            let track = block.track();
+            let track = block.hard_track();
             let first = (track.min >> BITS).as_ivec2();
             let count = (((track.max - 1) >> BITS).as_ivec2() - first + 1).min(IVec2::splat(TRACKS_SIDE));
             let first = first & (TRACKS_SIDE - 1);
@@ -197,6 +207,12 @@ impl Solids {
     /// Whether one overlaps or touches a box at any time in the tick.
     pub(super) fn touch(&self, bounds: Bounds) -> bool {
         self.any_near(bounds, |block| block.track().overlaps(bounds))
+    }
+
+    /// Whether one can bear on a box of this height that stays within `way`. A one-way solid has to meet its feet.
+    pub(super) fn bear_on(&self, way: Bounds, height: i64) -> bool {
+        let feet = Bounds { min: way.min + I64Vec2::Y * (height - 1), ..way };
+        self.any_near(way, |block| block.hard_track().overlaps(if block.one_way { feet } else { way }))
     }
 
     pub(super) fn block(&self, bounds: Bounds) -> bool {

@@ -1,5 +1,8 @@
 use hecs::Entity;
-use quadrille_ecs::{Cosmetic, Frame, Name, TimeScale};
+use quadrille_ecs::{
+    Cosmetic, Frame, Name, TimeScale,
+    threads::{Report, Reports},
+};
 
 use super::atlas::Place;
 use crate::{Atlas, Clip, Sprite};
@@ -104,6 +107,18 @@ impl Animation {
         }
     }
 
+    /// Plays its clip of the atlas for `dt` seconds. Returns whether there is such a clip.
+    #[inline(never)]
+    fn play_from(&mut self, atlas: &Atlas, dt: f64, report: &mut Report<Notice>) -> bool {
+        let Some(name) = self.clip else { return false };
+        let Some(clip) = atlas.clips.get(&name) else { return false };
+        if self.play(clip, dt, |frame| report.add(Notice::Reached(name, frame))) {
+            report.add(Notice::Ended(name));
+        }
+        self.atlas_revision = atlas.revision;
+        true
+    }
+
     /// Brings `place` up to `dt` seconds on, and tells `reached` of the frames on the way. Returns whether the clip
     /// ended.
     fn play(&mut self, clip: &Clip, dt: f64, mut reached: impl FnMut(u16)) -> bool {
@@ -157,28 +172,43 @@ pub struct AnimationEnded {
     pub clip: Name,
 }
 
-pub(crate) fn animate(frame: &mut Frame<'_>) {
-    let atlas = frame.cosmetics.get::<Atlas>();
+/// An event that waits until every thread has played its animations.
+pub(crate) enum Notice {
+    Reached(Name, u16),
+    Ended(Name),
+}
+
+pub(crate) fn animate(frame: &mut Frame<'_>, notices: &mut Reports<Notice>) {
+    let atlas = &*frame.cosmetics.get::<Atlas>();
+    let revision = atlas.revision;
     let dt = frame.time().dt;
-    let animated = frame.world.query_mut::<(Entity, &mut Sprite, &mut Animation, Option<&TimeScale>)>();
-    for (entity, sprite, animation, scale) in animated {
-        if animation.clip != sprite.clip {
-            animation.change_clip(sprite.clip);
-        }
-        animation.keeps_place = false;
-        let speed = animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get);
-        let dt = f64::from((dt * speed).max(0.0));
-        // Most frames show the same picture as the last, and need not look at the clip.
-        if animation.seconds + dt >= animation.place.until || animation.atlas_revision != atlas.revision {
-            let Some(name) = sprite.clip else { continue };
-            let Some(clip) = atlas.clips.get(&name) else { continue };
-            let announce = |number| frame.events.send(FrameReached { entity, clip: name, frame: number });
-            if animation.play(clip, dt, announce) {
-                frame.events.send(AnimationEnded { entity, clip: name });
+    notices.collect::<(&mut Sprite, &mut Animation, Option<&TimeScale>)>(
+        frame.world.edit_without_determinism(),
+        #[inline(always)]
+        move |(sprite, animation, scale), report| {
+            if animation.clip != sprite.clip {
+                std::hint::cold_path();
+                animation.change_clip(sprite.clip);
             }
-            animation.atlas_revision = atlas.revision;
+            animation.keeps_place = false;
+            let speed = animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get);
+            let dt = f64::from((dt * speed).max(0.0));
+            // Most frames show the same picture as the last, and need not look at the clip.
+            let is_due =
+                animation.seconds + dt >= animation.place.until || animation.atlas_revision != revision;
+            if !is_due || animation.play_from(atlas, dt, report) {
+                animation.seconds += dt;
+                // A sprite that is only read need not be written back to memory.
+                if sprite.frame != animation.place.frame {
+                    sprite.frame = animation.place.frame;
+                }
+            }
+        },
+    );
+    for (entity, notice) in notices.drain() {
+        match notice {
+            Notice::Reached(clip, number) => frame.events.send(FrameReached { entity, clip, frame: number }),
+            Notice::Ended(clip) => frame.events.send(AnimationEnded { entity, clip }),
         }
-        animation.seconds += dt;
-        sprite.frame = animation.place.frame;
     }
 }

@@ -30,6 +30,8 @@ pub enum Repeat {
 pub struct Clip {
     pub(crate) frames: Vec<ClipFrame>,
     pub(crate) repeat: Repeat,
+    /// Of all its frames, each shown once.
+    seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +53,7 @@ impl Clip {
     #[must_use]
     pub fn then(mut self, picture: PictureId, corner: UVec2, size: UVec2, seconds: f32) -> Self {
         self.frames.push(ClipFrame { picture, corner, size, seconds: frame_seconds(seconds) });
+        self.seconds += f64::from(frame_seconds(seconds));
         self
     }
 
@@ -58,6 +61,7 @@ impl Clip {
     #[must_use]
     pub fn fps(mut self, fps: f32) -> Self {
         self.frames.iter_mut().for_each(|frame| frame.seconds = frame_seconds(fps.recip()));
+        self.seconds = self.frames.iter().fold(0.0, |sum, frame| sum + f64::from(frame.seconds));
         self
     }
 
@@ -80,10 +84,9 @@ impl Clip {
 
     pub(crate) fn place_at(&self, seconds: f64) -> Place {
         let last = self.frames.len().saturating_sub(1);
-        let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 };
-        let order = (0..self.frames.len()).chain(back.rev());
+        let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 }.rev();
         let duration = |at: usize| f64::from(self.frames[at].seconds);
-        let length: f64 = order.clone().map(duration).sum();
+        let length = back.clone().fold(self.seconds, |sum, at| sum + duration(at));
         // A microsecond's grace, so that rounding does not hold a frame for one more.
         let played = seconds.max(0.0) + 1e-6;
         if self.frames.is_empty() || self.repeat == Repeat::Once && played >= length {
@@ -91,13 +94,14 @@ impl Clip {
         }
         let rounds = (played / length) as u64;
         let mut end = rounds as f64 * length;
-        for at in order {
-            end += duration(at);
-            if played < end {
-                return Place { frame: at as u16, rounds, until: end - 1e-6 };
-            }
+        let mut shows = |at: &usize| {
+            end += duration(*at);
+            played < end
+        };
+        match (0..self.frames.len()).find(&mut shows).or_else(|| back.clone().find(shows)) {
+            Some(at) => Place { frame: at as u16, rounds, until: end - 1e-6 },
+            None => Place { frame: 0, rounds, until: 0.0 },
         }
-        Place { frame: 0, rounds, until: 0.0 }
     }
 }
 

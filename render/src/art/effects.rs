@@ -1,5 +1,5 @@
 use glam::Vec2;
-use quadrille_ecs::{Cosmetic, Frame, math};
+use quadrille_ecs::{Cosmetic, Frame, math, threads::share_query};
 
 use crate::Rgba;
 
@@ -96,15 +96,23 @@ impl Effects {
     pub fn offset(&self) -> Vec2 {
         self.shake.offset()
     }
+
+    #[inline]
+    fn is_at_rest(&self) -> bool {
+        (self.stretch.to_bits() | self.blink_left.to_bits() == 0) & (self.shake.age >= self.shake.seconds)
+    }
 }
 
 pub(crate) fn fade_effects(frame: &mut Frame<'_>) {
     let dt = frame.time().dt;
     let (squash, blink) = (decay(dt, SQUASH_HALF_LIFE), decay(dt, BLINK_HALF_LIFE));
     let settle = |value: f32| if value.abs() < 1e-3 { 0.0 } else { value };
-    for effects in frame.world.query_mut::<&mut Effects>() {
+    share_query::<&mut Effects>(frame.world.edit_without_determinism(), |effects| {
+        if effects.is_at_rest() {
+            return;
+        }
         effects.stretch = settle(effects.stretch * squash);
         effects.blink_left = settle(effects.blink_left * blink);
         effects.shake.advance(dt);
-    }
+    });
 }

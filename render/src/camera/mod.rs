@@ -245,11 +245,10 @@ impl GameCamera {
             Follow::Nothing | Follow::Players => None,
             Follow::Entity(entity) => Some(entity),
             Follow::Player(player) => {
-                let mut played = world.query::<(Entity, &Controller)>().with::<&Body>();
-                played
-                    .iter()
-                    .find(|(_, controller)| controller.player_index() == Some(player))
-                    .map(|(entity, _)| entity)
+                // Thousands of enemies may come first, so only their controllers are read.
+                let mut pads = world.query::<&Controller>().with::<&Body>();
+                let row = pads.iter().position(|pad| pad.player_index() == Some(player))?;
+                world.query::<Entity>().with::<(&Controller, &Body)>().iter().nth(row)
             }
         }?;
         Some((entity, world.get::<&Body>(entity).ok()?.teleport_count()))

@@ -31,7 +31,11 @@ impl Plugin for Visuals {
         game.register_look::<Label>().register_saved::<Label>("quadrille.Label");
         // Before the ticks, so that an effect that one starts is drawn at full strength.
         game.on_pre(effects::fade_effects).in_stage(Stage::Early).in_seeks();
-        game.on_frame(animation::animate).in_stage(Stage::Late).in_seeks();
+        let mut notices = quadrille_ecs::threads::Reports::default();
+        game.on_frame(move |frame| animation::animate(frame, &mut notices))
+            .named("animate")
+            .in_stage(Stage::Late)
+            .in_seeks();
         game.register_look::<SpriteTween>();
         game.register_saved::<Sprite>("quadrille.Sprite");
         game.register_saved::<Animation>("quadrille.Animation");

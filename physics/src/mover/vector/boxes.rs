@@ -3,12 +3,12 @@
 
 use super::{
     Habits, Rows,
-    motion::{Adjacent, Axis, FRACTION, Leg, Motion},
+    motion::{Adjacent, Axis, Leg, Motion},
     patch::{self, Address},
 };
 use crate::{
     Body,
-    body::{flag, position::BITS},
+    body::{flag, groups::FRACTION, position::BITS},
     lanes::{Lanes, Simd},
     mover::Step,
     tiles::patches::ROWS,

@@ -22,8 +22,8 @@ use crate::{
     lanes::{Kernel, MAX_LANES, Simd, set_bits},
 };
 
-/// The most bodies that go through the tiers together. They stay in the nearest cache meanwhile.
-pub(super) const CHUNK: usize = 256;
+/// The most bodies that go through the tiers together. They stay in the cache meanwhile.
+pub(super) const CHUNK: usize = 1024;
 
 /// A set of the rows of a chunk.
 #[derive(Clone, Copy, Default)]
@@ -107,10 +107,10 @@ impl Kernel for MoveChunk<'_> {
 /// Packs the declined into groups for the second tier.
 #[inline(always)]
 fn regroup<S: Simd>(simd: S, bodies: &mut [Body], habits: Habits<'_>, step: &Step<'_>, declined: &mut Rows) {
-    let mut rows = [0_u8; CHUNK + MAX_LANES];
+    let mut rows = [0_u16; CHUNK + MAX_LANES];
     let mut count = 0;
     for row in declined.iter() {
-        rows[count] = row as u8;
+        rows[count] = row as u16;
         count += 1;
     }
     // The scalar mover is quicker than a group with one body in it.

@@ -1,29 +1,16 @@
 //! Reading a group of bodies, working out the move that each wants, and writing them back.
 
-use bytemuck::{cast_mut, cast_ref};
-
 use super::Habits;
 use crate::{
     Body,
     body::{
         flag,
+        groups::{FLAGS_AND_EXTENT, FRACTION, KEPT, MOVED_AND_FLAGS, ONE_CELL, POSITION, VELOCITY},
         position::{BITS, CELL},
         velocity::{REST_SPEED, are_gentle},
     },
     lanes::{Lanes, Simd},
 };
-
-const BODY_WORDS: usize = size_of::<Body>() / 4;
-/// Where each row of four starts among a body's words.
-pub(super) const POSITION: usize = 0;
-pub(super) const VELOCITY: usize = 4;
-pub(super) const KEPT: usize = 8;
-const MOVED_AND_FLAGS: usize = 12;
-pub(super) const FLAGS_AND_EXTENT: usize = 14;
-
-pub(super) const ONE_CELL: i32 = CELL as i32;
-/// The bits of a length that are less than a cell.
-pub(super) const FRACTION: i32 = ONE_CELL - 1;
 
 /// Which body is in each lane.
 pub(super) trait Group {
@@ -54,7 +41,7 @@ impl Group for Adjacent<'_> {
 }
 
 /// Some rows of a chunk.
-pub(super) struct Scattered<'a>(pub(super) &'a mut [Body], pub(super) &'a [u8]);
+pub(super) struct Scattered<'a>(pub(super) &'a mut [Body], pub(super) &'a [u16]);
 
 impl Group for Scattered<'_> {
     #[inline(always)]
@@ -78,10 +65,7 @@ pub(super) fn load<const AT: usize, S: Simd>(simd: S, group: &impl Group) -> [La
     Lanes::load(
         simd,
         #[inline(always)]
-        |lane| {
-            let words: &[i32; BODY_WORDS] = cast_ref(&group.body(lane).0);
-            [words[AT], words[AT + 1], words[AT + 2], words[AT + 3]]
-        },
+        |lane| group.body(lane).row::<AT>(),
     )
 }
 
@@ -90,9 +74,7 @@ fn store<const AT: usize, S: Simd>(columns: [Lanes<S>; 4], group: &mut impl Grou
     Lanes::store(
         columns,
         #[inline(always)]
-        |lane, row| {
-            cast_mut::<_, [i32; BODY_WORDS]>(&mut group.body_mut(lane).0)[AT..AT + 4].copy_from_slice(&row)
-        },
+        |lane, row| group.body_mut(lane).set_row::<AT>(row),
     );
 }
 
@@ -104,14 +86,7 @@ fn store_except<const AT: usize, S: Simd>(
     new: [Lanes<S>; 4],
     group: &mut impl Group,
 ) {
-    let old = load::<AT, S>(simd, group);
-    let mixed = [
-        kept.choose(old[0], new[0]),
-        kept.choose(old[1], new[1]),
-        kept.choose(old[2], new[2]),
-        kept.choose(old[3], new[3]),
-    ];
-    store::<AT, S>(mixed, group);
+    store::<AT, S>(Lanes::keep_where(kept, load::<AT, S>(simd, group), new), group);
 }
 
 /// Writes the results of all but the lanes where `declined` is not zero, and returns a bit for each of those.
@@ -128,7 +103,6 @@ pub(super) fn write_back<S: Simd>(
         store::<VELOCITY, S>(velocity, group);
         store::<MOVED_AND_FLAGS, S>(moved_and_flags, group);
     } else {
-        let declined = declined.is_nonzero();
         store_except::<POSITION, S>(simd, declined, position, group);
         store_except::<VELOCITY, S>(simd, declined, velocity, group);
         store_except::<MOVED_AND_FLAGS, S>(simd, declined, moved_and_flags, group);

@@ -2,14 +2,17 @@
 
 use super::{
     Rows,
-    motion::{
-        Adjacent, FLAGS_AND_EXTENT, KEPT, ONE_CELL, POSITION, VELOCITY, faded, load, unconverted, write_back,
-    },
+    motion::{Adjacent, faded, load, unconverted, write_back},
     patch::{Address, tangible},
 };
 use crate::{
     Body,
-    body::{flag, position::BITS, velocity::are_gentle},
+    body::{
+        flag,
+        groups::{FLAGS_AND_EXTENT, KEPT, ONE_CELL, POSITION, VELOCITY},
+        position::BITS,
+        velocity::are_gentle,
+    },
     lanes::{Lanes, Simd},
     mover::{
         Step,

@@ -5,12 +5,15 @@ use glam::I64Vec2;
 
 use super::{
     Habits,
-    motion::{FRACTION, Group, Leg, Motion, ONE_CELL, Scattered},
+    motion::{Group, Leg, Motion, Scattered},
     patch::{self, Address},
 };
 use crate::{
     Body,
-    body::flag,
+    body::{
+        flag,
+        groups::{FRACTION, ONE_CELL},
+    },
     lanes::{Lanes, Simd, set_bits},
     mover::{Step, floor::Floor, solids::Solids},
 };
@@ -24,7 +27,7 @@ const NO_FLOOR: i32 = i32::MAX;
 pub(super) fn run<S: Simd>(
     simd: S,
     bodies: &mut [Body],
-    rows: &[u8],
+    rows: &[u16],
     habits: Habits<'_>,
     step: &Step<'_>,
 ) -> u64 {
@@ -99,8 +102,9 @@ fn decline_at_solids<S: Simd>(
             (motion.y.step.each()[lane] as i32).into(),
         );
         let climb = I64Vec2::Y * step.x.abs();
-        let way = group.body(lane).bounds().swept(step).swept(climb).swept(-climb);
-        motion.declined.each()[lane] = solids.touch(way).into();
+        let bounds = group.body(lane).bounds();
+        let way = bounds.swept(step).swept(climb).swept(-climb);
+        motion.declined.each()[lane] = solids.bear_on(way, bounds.max.y - bounds.min.y).into();
     }
 }
 

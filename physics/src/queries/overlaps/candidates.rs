@@ -60,7 +60,7 @@ impl Candidates {
 
 /// Tests the members of one group against those of the same or another.
 pub(super) struct Tester<'a> {
-    entries: &'a [Entry],
+    index: &'a Index,
     /// Of the seekers and of the others, as is the next.
     groups: [u32; 2],
     round: [bool; 2],
@@ -77,14 +77,7 @@ impl<'a> Tester<'a> {
         found: &'a mut Found,
     ) -> Self {
         let round = groups.map(|group| index.groups[group].role.round);
-        Self {
-            entries: &index.entries,
-            groups: groups.map(|group| group as u32),
-            round,
-            candidates,
-            len: 0,
-            found,
-        }
+        Self { index, groups: groups.map(|group| group as u32), round, candidates, len: 0, found }
     }
 
     #[inline(always)]
@@ -134,7 +127,12 @@ impl<'a> Tester<'a> {
     #[inline(never)]
     pub(super) fn test_all(&mut self) {
         let Candidates { seekers, others } = &mut *self.candidates;
-        let entries = self.entries;
+        let Index { entries, order, .. } = self.index;
+        let entries = &entries[..];
+        if !order.is_empty() {
+            let places = seekers[..self.len].iter_mut().chain(&mut others[..self.len]);
+            places.for_each(|place| *place = order[*place as usize]);
+        }
         let mut kept = 0;
         for at in 0..std::mem::take(&mut self.len) {
             seekers[kept] = seekers[at];

@@ -91,13 +91,6 @@ pub(super) struct Role {
 }
 
 impl Role {
-    /// All of it in one number, to compare at once.
-    #[inline(always)]
-    pub(super) fn bits(self) -> u128 {
-        let switches = u32::from(self.sends_events) | u32::from(self.round) << 8;
-        bytemuck::cast([self.layers.0, self.mask.0, self.pushed_by.0, switches])
-    }
-
     pub(super) fn pairs_with(self, other: Self) -> bool {
         (self.mask | self.pushed_by).intersects(other.layers)
             || (other.mask | other.pushed_by).intersects(self.layers)

@@ -9,10 +9,11 @@ use std::ops::Range;
 
 use glam::{I64Vec2, IVec2};
 use hecs::{Entity, World};
+use quadrille_ecs::threads::{BATCH, share};
 
-use super::{Collider, Outline, collider::Role};
-use crate::buckets::{Scratch, sort_into};
-use crate::{Body, Bounds, body::position::BITS};
+use super::{Outline, collider::Role, gather::Runs};
+use crate::buckets::{Scratch, sort_by_keys};
+use crate::{Bounds, body::position::BITS};
 
 /// The turn of the ring from one row to the next: the golden ratio, which spreads any number of rows evenly.
 const ROW_TURN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -23,7 +24,9 @@ const ROW_COST: u64 = 4;
 const CLASSES: usize = 6;
 /// The class of up to two cells. Within it, neither a box's shape nor its speed is worth another group.
 const ORDINARY: usize = 2;
-const ORDINARY_MOVE: i64 = 2 << BITS;
+pub(super) const ORDINARY_MOVE: i64 = 2 << BITS;
+/// Entries are moved into order if at least one in this many looks for pairs.
+const ENTRIES_PER_SEEKER: u64 = 8;
 const NO_GROUP: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ pub(crate) struct Group {
     pub(super) role: Role,
     /// The greatest width and height.
     pub(crate) size: I64Vec2,
-    /// The greatest move along either axis.
+    /// No move along either axis is longer.
     pub(crate) moved: i64,
     pub(super) len: u32,
     first_bucket: u32,
@@ -51,17 +54,19 @@ pub(crate) struct Group {
 #[derive(Default)]
 pub(crate) struct Index {
     pub(super) groups: Vec<Group>,
-    /// By group, then by bucket.
     pub(super) entries: Vec<Entry>,
+    /// Which entry is at each *place*: by group, then by bucket. It is empty if the entries are in that order themselves.
+    pub(super) order: Vec<u32>,
     starts: Vec<u32>,
     staging: Scratch<Staging>,
 }
 
-crate::buckets::clone_by_field!(Index { groups, entries, starts, staging });
+crate::buckets::clone_by_field!(Index { groups, entries, order, starts, staging });
 
 #[derive(Default)]
 struct Staging {
-    entries: Vec<Entry>,
+    runs: Runs,
+    unsorted: Vec<Entry>,
     /// Each entry's group, and then its bucket.
     keys: Vec<u32>,
     /// Each role's group for each class of width, height and speed.
@@ -69,56 +74,6 @@ struct Staging {
 }
 
 type RoleGroups = (Role, [u32; CLASSES * CLASSES * CLASSES]);
-
-/// A run of colliders of one role, size and pivot, at ordinary speeds or else of one collider.
-struct Alike {
-    role: u128,
-    extent: u64,
-    /// From the body's position.
-    outline: Bounds,
-    key: u32,
-    /// The greatest move along either axis.
-    furthest: u32,
-}
-
-impl Alike {
-    /// No body has sides of 0.
-    const NOBODY: Self = Self {
-        role: 0,
-        extent: 0,
-        outline: Bounds { min: I64Vec2::ZERO, max: I64Vec2::ZERO },
-        key: NO_GROUP,
-        furthest: 0,
-    };
-
-    fn new(
-        body: &Body,
-        role: Role,
-        distance: u32,
-        groups: &mut Vec<Group>,
-        roles: &mut Vec<RoleGroups>,
-    ) -> Self {
-        let outline = Outline::within(body.bounds(), role.round).bounds.offset(-body.position().units());
-        let key = group_for(groups, roles, role, outline.max - outline.min, distance.into());
-        Self { role: role.bits(), extent: bytemuck::cast(body.0.extent), outline, key, furthest: distance }
-    }
-
-    #[inline(always)]
-    fn takes(&self, body: &Body, role: Role, distance: u32) -> bool {
-        let is_ordinary = i64::from(distance.max(self.furthest)) <= ORDINARY_MOVE;
-        self.role == role.bits() && self.extent == bytemuck::cast::<_, u64>(body.0.extent) && is_ordinary
-    }
-
-    /// Counts the run into its group, and gives its key to the entries up to `end`.
-    #[inline]
-    fn finish(&self, groups: &mut [Group], keys: &mut Vec<u32>, end: usize) {
-        if let Some(group) = groups.get_mut(self.key as usize) {
-            group.len += (end - keys.len()) as u32;
-            group.moved = group.moved.max(self.furthest.into());
-            keys.resize(end, self.key);
-        }
-    }
-}
 
 /// Finds or makes the group for a collider, and grows it to hold that size.
 #[inline]
@@ -214,42 +169,61 @@ impl Group {
 
 impl Index {
     pub(crate) fn rebuild(&mut self, world: &mut World) {
-        self.gather(world);
+        let Staging { runs, keys, roles, .. } = &mut self.staging.0;
+        runs.gather(world, &mut self.entries);
+        keys.clear();
+        roles.clear();
+        self.groups.clear();
+        for run in runs.iter() {
+            let key = group_for(&mut self.groups, roles, run.role, run.size, run.furthest.into());
+            let group = &mut self.groups[key as usize];
+            group.len += run.len;
+            group.moved = group.moved.max(run.furthest.into());
+            keys.resize(keys.len() + run.len as usize, key);
+        }
         let mut buckets = 0;
         for group in &mut self.groups {
             group.lay_out(buckets);
             buckets += group.buckets();
         }
-        let Staging { entries, keys, .. } = &mut self.staging.0;
-        for (key, Entry { bounds, .. }) in keys.iter_mut().zip(&*entries) {
-            let group = &self.groups[*key as usize];
-            *key = group.bucket(bounds.min.x, group.row(bounds.min.y)) as u32;
+        let groups = &self.groups[..];
+        share(keys.len(), keys.chunks_mut(BATCH).zip(self.entries.chunks(BATCH)), |(keys, entries)| {
+            for (key, Entry { bounds, .. }) in keys.iter_mut().zip(entries) {
+                let group = &groups[*key as usize];
+                *key = group.bucket(bounds.min.x, group.row(bounds.min.y)) as u32;
+            }
+        });
+        sort_by_keys(keys, buckets as usize, &mut self.starts, &mut self.order);
+        if self.seekers() * ENTRIES_PER_SEEKER >= self.entries.len() as u64 {
+            self.move_into_order();
         }
-        sort_into(entries, keys, buckets as usize, &mut self.starts, &mut self.entries);
     }
 
-    fn gather(&mut self, world: &mut World) {
-        let Staging { entries, keys, roles } = &mut self.staging.0;
-        entries.clear();
-        keys.clear();
-        roles.clear();
-        self.groups.clear();
-        // Neighbors in a query are mostly alike, and then share a group with no need to look it up.
-        let mut alike = Alike::NOBODY;
-        let colliders = world.query_mut::<(Entity, &Body, &Collider)>().into_iter();
-        entries.reserve(colliders.len());
-        colliders.for_each(|(entity, body, collider)| {
-            let moved = IVec2::from(body.0.moved);
-            let distance = moved.x.unsigned_abs().max(moved.y.unsigned_abs());
-            if !alike.takes(body, collider.role, distance) {
-                std::hint::cold_path();
-                alike.finish(&mut self.groups, keys, entries.len());
-                alike = Alike::new(body, collider.role, distance, &mut self.groups, roles);
-            }
-            alike.furthest = alike.furthest.max(distance);
-            entries.push(Entry { bounds: alike.outline.offset(body.position().units()), entity, moved });
-        });
-        alike.finish(&mut self.groups, keys, entries.len());
+    /// About how many colliders will look for pairs: of two groups, the smaller looks among the larger.
+    fn seekers(&self) -> u64 {
+        let partners = |one: &Group| {
+            let pairing = self.groups.iter().filter(|other| one.role.pairs_with(other.role));
+            pairing.map(|other| u64::from(one.len.min(other.len))).sum::<u64>()
+        };
+        self.groups.iter().map(partners).sum()
+    }
+
+    /// It costs a copy of each entry, and makes each look at one quicker.
+    fn move_into_order(&mut self) {
+        let unsorted = &mut self.staging.0.unsorted;
+        std::mem::swap(unsorted, &mut self.entries);
+        self.entries.clear();
+        self.entries.extend(self.order.drain(..).map(|entry| unsorted[entry as usize]));
+    }
+
+    #[inline]
+    pub(super) fn entry_at(&self, place: usize) -> &Entry {
+        &self.entries[self.order.get(place).map_or(place, |entry| *entry as usize)]
+    }
+
+    #[inline]
+    pub(super) fn entries_at(&self, places: Range<usize>) -> impl ExactSizeIterator<Item = &Entry> + Clone {
+        places.map(|place| self.entry_at(place))
     }
 
     pub(crate) fn groups_on(&self, layers: super::CollisionLayers) -> impl Iterator<Item = &Group> {
@@ -263,8 +237,8 @@ impl Index {
     }
 
     #[inline]
-    pub(crate) fn entries_of(&self, group: &Group) -> &[Entry] {
-        &self.entries[self.range_of(group)]
+    pub(crate) fn entries_of(&self, group: &Group) -> impl ExactSizeIterator<Item = &Entry> + Clone {
+        self.entries_at(self.range_of(group))
     }
 
     /// The entries that may have their corner in a stretch of a row, and the rest of them if it crosses the ring's seam.
@@ -285,12 +259,12 @@ impl Index {
     #[inline]
     pub(crate) fn search(&self, group: &Group, area: Bounds, mut visit: impl FnMut(&Entry)) {
         if group.search_cost(area.max - area.min).is_none() {
-            return self.entries_of(group).iter().filter(|entry| entry.bounds.overlaps(area)).for_each(visit);
+            return self.entries_of(group).filter(|entry| entry.bounds.overlaps(area)).for_each(visit);
         }
         let first = area.min - group.size;
         for row in group.row(first.y + 1)..group.row(area.max.y - 1) + 1 {
             for run in self.stretch(group, row, first.x, area.max.x) {
-                for entry in &self.entries[run] {
+                for entry in self.entries_at(run) {
                     if entry.bounds.overlaps(area) & (group.row(entry.bounds.min.y) == row) {
                         visit(entry);
                     }
@@ -300,6 +274,9 @@ impl Index {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.groups[..]) + size_of_val(&self.entries[..]) + size_of_val(&self.starts[..])
+        size_of_val(&self.groups[..])
+            + size_of_val(&self.entries[..])
+            + size_of_val(&self.order[..])
+            + size_of_val(&self.starts[..])
     }
 }

@@ -3,6 +3,7 @@
 mod candidates;
 mod changes;
 mod collider;
+mod gather;
 mod index;
 mod mistakes;
 mod outline;

@@ -171,8 +171,8 @@ impl Hulls {
         if let Some((_, hull)) = self.known.iter().flatten().find(|(known, _)| known == run) {
             return *hull;
         }
-        let entries = &index.entries[run.clone()];
-        let hull = entries.iter().fold(entries[0].bounds, |hull, entry| hull.joined(entry.bounds));
+        let first = index.entry_at(run.start).bounds;
+        let hull = index.entries_at(run.clone()).fold(first, |hull, entry| hull.joined(entry.bounds));
         self.known[self.oldest] = Some((run.clone(), hull));
         self.oldest = (self.oldest + 1) % self.known.len();
         hull

@@ -25,7 +25,7 @@ struct SavedCollider(Entity, Bounds, IVec2);
 impl Overlaps {
     pub(super) fn to_saved(&self) -> SavedOverlaps {
         let groups = self.index.groups.iter().map(|group| {
-            let entries = self.index.entries_of(group).iter();
+            let entries = self.index.entries_of(group);
             (
                 group.role,
                 entries.map(|entry| SavedCollider(entry.entity, entry.bounds, entry.moved)).collect(),

@@ -85,7 +85,7 @@ pub(super) fn search(
             let area = grown(path.hull_between(from.of(path.delta), Share(at + 1, pieces).of(path.delta)));
             spent += group.search_cost(area.max - area.min).map_or(all.len(), |cost| cost as usize);
             if spent >= all.len() {
-                all.iter().for_each(|entry| test(entry, &mut wanted_until));
+                all.for_each(|entry| test(entry, &mut wanted_until));
                 break;
             }
             index.search(group, area, |entry| test(entry, &mut wanted_until));

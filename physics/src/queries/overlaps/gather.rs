@@ -1,0 +1,125 @@
+//! Reading every collider out of the world, in runs of those that are alike.
+
+use glam::{I64Vec2, IVec2};
+use hecs::{Batch, Entity, With, World};
+use quadrille_ecs::threads::{BATCH, share};
+
+use super::{Collider, Entry, Outline, collider::Role, index::ORDINARY_MOVE};
+use crate::{Body, Bounds};
+
+type Entities = With<Entity, (&'static Body, &'static Collider)>;
+
+/// The [`move_bits`] of a move that is longer than an ordinary one.
+const FAST: u64 = (-2 * ORDINARY_MOVE) as u32 as u64 * (1 << 32 | 1);
+
+/// Neighbors in a query of one role, size and pivot, at ordinary speeds or else just one. They share a group.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) role: Role,
+    pub(super) size: I64Vec2,
+    /// No move along either axis is longer.
+    pub(super) furthest: u32,
+    pub(super) len: u32,
+}
+
+/// A list for each piece of the work.
+#[derive(Default)]
+pub(super) struct Runs(Vec<Vec<Run>>);
+
+impl Runs {
+    /// Puts an entry for each collider in `entries`, in the order of a query.
+    pub(super) fn gather(&mut self, world: &World, entries: &mut Vec<Entry>) {
+        let mut query = world.query::<Entities>();
+        entries.resize(query.iter().len(), Entry::NOBODY);
+        self.0.iter_mut().for_each(Vec::clear);
+        // hecs cuts each archetype into batches by itself.
+        let mut entities = query.iter_batched(BATCH as u32);
+        let mut unfilled = &mut entries[..];
+        let mut first_piece = 0;
+        for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
+            let Some(colliders) = archetype.get::<&Collider>() else { continue };
+            let Some(bodies) = archetype.get::<&Body>() else { continue };
+            let entries = unfilled.split_off_mut(..bodies.len()).unwrap_or_default().chunks_mut(BATCH);
+            let end_piece = first_piece + entries.len();
+            self.0.resize_with(end_piece.max(self.0.len()), Vec::new);
+            let pieces = bodies
+                .chunks(BATCH)
+                .zip(colliders.chunks(BATCH))
+                .zip(entries)
+                .zip(&mut self.0[first_piece..]);
+            share(
+                bodies.len(),
+                pieces.zip(&mut entities),
+                |((((bodies, colliders), entries), runs), entities)| {
+                    gather_piece(bodies, colliders, entities, entries, runs);
+                },
+            );
+            first_piece = end_piece;
+        }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Run> {
+        self.0.iter().flatten()
+    }
+}
+
+#[inline(never)]
+fn gather_piece(
+    bodies: &[Body],
+    colliders: &[Collider],
+    mut entities: Batch<'_, Entities>,
+    entries: &mut [Entry],
+    runs: &mut Vec<Run>,
+) {
+    let mut first = 0;
+    while let Some(leader) = bodies.get(first) {
+        let role = colliders[first].role;
+        // From the body's position.
+        let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
+        let mut moves = move_bits(leader);
+        let mut end = first + 1;
+        if moves & FAST == 0 {
+            let followers = bodies[end..].iter().zip(&colliders[end..]);
+            for (body, collider) in followers {
+                if collider.role != role
+                    || extent_of(body) != extent_of(leader)
+                    || move_bits(body) & FAST != 0
+                {
+                    break;
+                }
+                moves |= move_bits(body);
+                end += 1;
+            }
+        }
+        for ((entry, body), entity) in
+            entries[first..end].iter_mut().zip(&bodies[first..end]).zip(&mut entities)
+        {
+            *entry =
+                Entry { bounds: outline.offset(body.position().units()), entity, moved: body.0.moved.into() };
+        }
+        let furthest = 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2();
+        runs.push(Run { role, size: outline.max - outline.min, furthest, len: (end - first) as u32 });
+        first = end;
+    }
+}
+
+#[inline(always)]
+fn extent_of(body: &Body) -> u64 {
+    bytemuck::cast(body.0.extent)
+}
+
+/// In each half, the highest bit is a power of two that the move along one axis does not exceed: the first bit that
+/// differs from the sign, doubled. Unlike lengths, these are joined by one `|`.
+#[inline(always)]
+fn move_bits(body: &Body) -> u64 {
+    let moved: u64 = bytemuck::cast(body.0.moved);
+    moved ^ moved << 1
+}
+
+impl Entry {
+    const NOBODY: Self = Self {
+        bounds: Bounds { min: I64Vec2::ZERO, max: I64Vec2::ZERO },
+        entity: Entity::DANGLING,
+        moved: IVec2::ZERO,
+    };
+}
