@@ -55,3 +55,25 @@ fn each_frame_is_announced_once_even_if_it_is_skipped() {
         }
     }
 }
+
+#[test]
+fn among_thousands_each_event_names_its_own_entity_in_the_order_of_a_query() {
+    let (mut runner, _) = animated("die", Animation::default());
+    for number in 0..9000 {
+        let mut animation = Animation::default().announcing_frames();
+        animation.speed = if number % 7 == 0 { 1.0 } else { 0.0 };
+        match number % 10 {
+            0 => runner.game_mut().spawn((Sprite::new("run"), animation, Life::new(1))),
+            1 => runner.game_mut().spawn((Sprite::new("run"),)),
+            _ => runner.game_mut().spawn((Sprite::new("run"), animation)),
+        };
+    }
+    runner.run_for(0.01);
+    let ended = heard::<AnimationEnded>(&mut runner);
+    (0..5).for_each(|_| runner.run_for(0.1));
+    let mut animations = runner.game().world().query::<(Entity, &Animation)>();
+    let playing: Vec<_> =
+        animations.iter().filter(|(_, it)| it.speed > 0.0).map(|(entity, _)| entity).collect();
+    assert!(playing.len() > 1000);
+    assert_eq!(Vec::from_iter(ended.take().into_iter().map(|event| event.entity)), playing);
+}

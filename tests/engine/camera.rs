@@ -279,3 +279,16 @@ fn tweens_pan_and_zoom_it() {
     assert_eq!(center_x(&runner), 0.0);
     assert_eq!(camera(&runner).zoom, 3.0);
 }
+
+#[test]
+fn it_finds_the_player_behind_others_with_controllers() {
+    let mut game = Game::new((TileMap::default(), Visuals));
+    let at = |x| Body::at(Position::new(x, 0.0));
+    game.spawn((Controller::player(0),));
+    (0..40).for_each(|x| _ = game.spawn((at(x.into()), Controller::default())));
+    game.spawn((at(60.0), Controller::player(1), Life::new(1)));
+    game.spawn((at(500.0), Controller::player(0), Life::new(1)));
+    let mut runner = Runner::new(game);
+    runner.run_for(0.0);
+    assert_eq!(center_x(&runner), 500.0);
+}

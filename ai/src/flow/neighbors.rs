@@ -14,6 +14,7 @@ pub(super) const OFFER_ORDER: [usize; 8] = [0, 2, 4, 6, 1, 3, 5, 7];
 const X: usize = 8;
 /// The step that leads from each neighbor to the place. The last row starts one further left, to end within the map.
 const ROWS: [[usize; 4]; 3] = [[1, 2, 3, X], [0, X, 4, X], [X, 7, 6, 5]];
+const DIAGONAL_STEPS: i32 = 0b1010_1010;
 /// Longer than any way, and than none.
 const REFUSED: i32 = i32::MAX;
 
@@ -61,14 +62,16 @@ pub(super) fn offer_neighbors(
 ) -> u8 {
     let wall = |at: usize, side: usize| usize::from(costs[at] == WALL) << side;
     let walls = wall(place - 1, 0) | wall(place - stride, 1) | wall(place + 1, 2) | wall(place + stride, 3);
-    let [straight, diagonal] =
-        offers.map(|distance| if distance < Way::NONE.distance() { distance as i32 } else { REFUSED });
+    let [straight, diagonal] = offers.map(|distance| {
+        i32x4::splat(if distance < Way::NONE.distance() { distance as i32 } else { REFUSED })
+    });
     let mut takers = 0;
     for (row, first) in [place - stride - 1, place - 1, place + stride - 2].into_iter().enumerate() {
+        let [a, b, c, d] = ROWS[row];
+        let steps = i32x4::from_array([1 << a, 1 << b, 1 << c, 1 << d]);
+        let is_straight = (steps & i32x4::splat(DIAGONAL_STEPS)).simd_eq(i32x4::ZERO);
         let offered =
-            i32x4::from_array(ROWS[row].map(|step| if step % 2 == 0 { straight } else { diagonal }));
-        let offered = offered | i32x4::from_array(REFUSALS[walls][row]);
-        let steps = i32x4::from_array(ROWS[row].map(|step| 1 << step));
+            is_straight & straight | !is_straight & diagonal | i32x4::from_array(REFUSALS[walls][row]);
 
         let four = &mut ways[first..first + 4];
         let old: i32x4 = pod_read_unaligned(cast_slice(four));

@@ -15,7 +15,7 @@ use quadrille_demos::horde::{scene, workload};
 use crate::{
     Bench, SEED,
     stretch::{CHECKED_TICKS, Simulation, contender},
-    swarm::Engine,
+    swarm::{self, Engine},
 };
 
 /// The first 5 seconds, but for the ticks in which buffers grow.
@@ -44,6 +44,7 @@ fn bench(name: &'static str, timed: Range<usize>) -> Bench {
         #[cfg(feature = "peers")]
         contender("macroquad-platformer", timed, |count| Checked::new(on_bevy::on_platformer(count)))
             .only_at(0..=20_000),
+        swarm::yardstick().only_at(100_000..=usize::MAX),
     ];
     Bench { name, counts: &[20_000, 100_000], contenders }
 }

@@ -61,6 +61,11 @@ trait Swarm {
     }
 }
 
+/// The swarm on Quadrille, to take turns with another benchmark's rows as their yardstick.
+pub(crate) fn yardstick() -> Contender {
+    contender("swarm-body", engine::boxes)
+}
+
 fn contender<S: Swarm + 'static>(name: &'static str, build: fn(usize) -> S) -> Contender {
     Contender::new(name, move |count| Steady::new(build, count))
 }

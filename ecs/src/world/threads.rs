@@ -1,5 +1,7 @@
 //! Sharing work among threads, with the `parallel` feature. The result never depends on how many there are.
 
+use std::sync::Mutex;
+
 use hecs::{Batch, Entity, Query, With, World};
 
 use crate::{Rng, Tick};
@@ -10,31 +12,64 @@ pub const BATCH: usize = 4096;
 /// Whether threads would beat a plain loop over this many entities. Waking them costs tens of microseconds.
 #[inline]
 fn pay_for(entities: usize) -> bool {
-    #[cfg(feature = "parallel")]
-    let has_threads = || rayon::current_num_threads() > 1;
-    #[cfg(not(feature = "parallel"))]
-    let has_threads = || false;
-    entities >= 8 * BATCH && has_threads()
+    entities >= 8 * BATCH && pool::threads() > 1
 }
 
 /// Runs each piece of the work on some `entities`: in order, or on every thread if there are enough.
 #[inline]
-pub fn share<Piece>(entities: usize, pieces: impl Iterator<Item = Piece> + Send, run: impl Fn(Piece) + Sync) {
-    if pay_for(entities) { on_every_thread(pieces, run) } else { pieces.for_each(run) }
+pub fn share<Piece: Send>(entities: usize, pieces: impl Iterator<Item = Piece>, run: impl Fn(Piece) + Sync) {
+    if pay_for(entities) { on_every_thread(pieces.collect(), &run) } else { pieces.for_each(run) }
 }
 
-fn on_every_thread<Piece>(pieces: impl Iterator<Item = Piece> + Send, run: impl Fn(Piece) + Sync) {
-    let pieces = std::sync::Mutex::new(pieces);
-    let take = || pieces.lock().ok()?.next();
-    let work = || std::iter::from_fn(take).for_each(&run);
-    // The caller works too, so nothing waits for a thread to wake.
-    #[cfg(feature = "parallel")]
-    rayon::in_place_scope(|scope| {
-        (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
-        work();
+/// Each thread starts on the same share of the rows in every system, and so finds them in its own core's cache. Then it
+/// helps the others from their far ends.
+fn on_every_thread<Piece: Send>(pieces: Vec<Piece>, run: &(impl Fn(Piece) + Sync)) {
+    let pieces: Vec<_> = pieces.into_iter().map(|piece| Mutex::new(Some(piece))).collect();
+    let threads = pool::threads();
+    pool::run_on_each(&|thread| {
+        let [start, end] = [thread, thread + 1].map(|share| share * pieces.len() / threads);
+        let others = pieces[end..].iter().chain(&pieces[..start]).rev();
+        pieces[start..end].iter().chain(others).filter_map(|piece| piece.lock().ok()?.take()).for_each(run);
     });
-    #[cfg(not(feature = "parallel"))]
-    work();
+}
+
+#[cfg(not(feature = "parallel"))]
+mod pool {
+    #[inline]
+    pub(super) fn threads() -> usize {
+        1
+    }
+
+    pub(super) fn run_on_each(work: &(dyn Fn(usize) + Sync)) {
+        work(0);
+    }
+}
+
+#[cfg(feature = "parallel")]
+mod pool {
+    use std::{sync::RwLock, thread::yield_now};
+
+    pub(super) use rayon::current_num_threads as threads;
+
+    /// Gives each thread's `work` its number. The caller is the first, so nothing waits for a thread to wake.
+    pub(super) fn run_on_each(work: &(dyn Fn(usize) + Sync)) {
+        let at_work = &RwLock::new(());
+        rayon::in_place_scope(|scope| {
+            for thread in 1..threads() {
+                scope.spawn(move |_| {
+                    let _until_done = at_work.read();
+                    work(thread);
+                });
+            }
+            work(0);
+            // The others are on their last pieces. The scope's own wait sleeps, and waking takes about as long as a piece.
+            while at_work.try_write().is_err() {
+                yield_now();
+            }
+            // A moment for the last of them to tell the scope.
+            yield_now();
+        });
+    }
 }
 
 /// Calls `each` for every entity that a query matches, on every thread if there are enough.

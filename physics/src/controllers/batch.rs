@@ -74,8 +74,7 @@ pub(super) fn drive_all<T: Drives>(
     let Some(mut bodies) = archetype.get::<&mut Body>() else { return };
     let Some(pads) = archetype.get::<&Controller>() else { return };
     let pieces = own.chunks_mut(BATCH).zip(bodies.chunks_mut(BATCH)).zip(pads.chunks(BATCH));
-    // Backward: the game's logic has just left the last rows in the cache, and the mover starts with the first.
-    share(pads.len(), pieces.rev(), |((own, bodies), pads)| {
+    share(pads.len(), pieces, |((own, bodies), pads)| {
         let mut batch = Batch { own, bodies, pads, map, rate };
         if matches!(set, InstructionSet::Scalar | InstructionSet::Portable) || pads.len() < FEWEST_LANES {
             (0..pads.len()).for_each(|row| T::drive_one(&mut batch, row));

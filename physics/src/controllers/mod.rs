@@ -6,6 +6,7 @@ mod getters;
 mod one_by_one;
 mod platformer;
 mod platformer_parts;
+mod platformer_stored;
 mod platforming;
 mod sticks;
 mod suspended;

@@ -1,13 +1,11 @@
 //! What a [`Platformer`](super::Platformer) holds. In memory it is plain words, in the rows of four that the vector
-//! controller loads. Checksums and saves have the stored forms, whose fields and order never change.
-
-use std::fmt;
+//! controller loads.
 
 use bytemuck::{Pod, Zeroable};
 use quadrille_ecs::{Action, ActionId, Button};
 use serde::{Deserialize, Serialize};
 
-use super::Gait;
+use super::{Gait, platformer_stored as stored};
 use crate::lanes::Row;
 
 /// An `Option<f32>` in one word, with NaN for none. Every comparison with that fails.
@@ -32,7 +30,7 @@ impl From<Option<f32>> for MaybeSpeed {
 }
 
 #[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
-#[serde(from = "StoredTuning", into = "StoredTuning")]
+#[serde(from = "stored::Tuning", into = "stored::Tuning")]
 #[repr(C)]
 pub(super) struct Tuning {
     pub(super) gait: Gait,
@@ -87,14 +85,14 @@ pub(super) mod switch {
 
 /// Each count is the ticks for which something still holds.
 #[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
-#[serde(from = "StoredState", into = "StoredState")]
+#[serde(from = "stored::State", into = "stored::State")]
 #[repr(C)]
 pub(super) struct State {
     pub(super) may_jump: u32,
     pub(super) wants_to_jump: u32,
     /// The vertical speed that the next tick should find, while it rises from a jump of its own.
     pub(super) rising: MaybeSpeed,
-    switches: u32,
+    pub(super) switches: u32,
 
     pub(super) may_wall_jump: u32,
     pub(super) ignores_stick: u32,
@@ -128,120 +126,5 @@ impl State {
     #[inline(always)]
     pub(super) fn set_first_row(&mut self, row: Row) {
         bytemuck::cast_mut::<_, [Row; 2]>(self)[0] = row;
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename = "Tuning")]
-struct StoredTuning {
-    gait: Gait,
-    air_control: f32,
-    jump_height: f32,
-    apex_seconds: f32,
-    least_jump_height: f32,
-    fall_gravity: f32,
-    fall_speed: f32,
-    coyote_seconds: f32,
-    buffer_seconds: f32,
-    corner_cells: f32,
-    climb_speed: f32,
-    walls: Option<(f32, f32)>,
-    button: ActionId,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename = "State")]
-struct StoredState {
-    may_jump: u32,
-    wants_to_jump: u32,
-    may_wall_jump: u32,
-    ignores_stick: u32,
-    wall_side: f32,
-    rising: Option<f32>,
-    jumped: bool,
-    airborne: bool,
-    climbing: bool,
-    sliding: bool,
-    /// Left out of checksums unless it is set.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    has_let_go: bool,
-    /// Released checksums do not hold it.
-    #[serde(default, with = "quadrille_ecs::saving::unhashed")]
-    climbed_at: Option<f32>,
-}
-
-/// A struct with the fields that are listed first copied from another.
-macro_rules! converted {
-    ($type:ident { $($same:ident),* } from $source:ident, { $($rest:tt)* }) => {
-        $type { $($same: $source.$same,)* $($rest)* }
-    };
-}
-
-impl From<Tuning> for StoredTuning {
-    #[inline]
-    fn from(tuning: Tuning) -> Self {
-        converted!(Self {
-            gait, air_control, jump_height, apex_seconds, least_jump_height, fall_gravity, fall_speed,
-            coyote_seconds, buffer_seconds, corner_cells, climb_speed
-        } from tuning, {
-            walls: tuning.walls(),
-            button: tuning.button(),
-        })
-    }
-}
-
-impl From<StoredTuning> for Tuning {
-    fn from(stored: StoredTuning) -> Self {
-        converted!(Self {
-            gait, air_control, jump_height, apex_seconds, least_jump_height, fall_gravity, fall_speed,
-            coyote_seconds, buffer_seconds, corner_cells, climb_speed
-        } from stored, {
-            slide_speed: stored.walls.map(|(slide, _)| slide).into(),
-            push_speed: stored.walls.map_or(0.0, |(_, push)| push),
-            button_bit: 1 << stored.button.index(),
-        })
-    }
-}
-
-impl From<State> for StoredState {
-    #[inline]
-    fn from(state: State) -> Self {
-        converted!(Self { may_jump, wants_to_jump, may_wall_jump, ignores_stick, wall_side } from state, {
-            rising: state.rising.get(),
-            jumped: state.is(switch::JUMPED),
-            airborne: state.is(switch::AIRBORNE),
-            climbing: state.is(switch::CLIMBING),
-            sliding: state.is(switch::SLIDING),
-            has_let_go: state.is(switch::HAS_LET_GO),
-            climbed_at: state.climbed_at.get(),
-        })
-    }
-}
-
-impl From<StoredState> for State {
-    fn from(stored: StoredState) -> Self {
-        let mut state = converted!(Self { may_jump, wants_to_jump, may_wall_jump, ignores_stick, wall_side } from stored, {
-            rising: stored.rising.into(),
-            climbed_at: stored.climbed_at.into(),
-            switches: 0,
-        });
-        state.set(switch::JUMPED, stored.jumped);
-        state.set(switch::AIRBORNE, stored.airborne);
-        state.set(switch::CLIMBING, stored.climbing);
-        state.set(switch::SLIDING, stored.sliding);
-        state.set(switch::HAS_LET_GO, stored.has_let_go);
-        state
-    }
-}
-
-impl fmt::Debug for Tuning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        StoredTuning::from(*self).fmt(f)
-    }
-}
-
-impl fmt::Debug for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        StoredState::from(*self).fmt(f)
     }
 }

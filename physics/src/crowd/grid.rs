@@ -128,11 +128,11 @@ impl Grid {
 
     fn fill_columns(&mut self, set: InstructionSet) {
         let Self { seats, sorted, members, .. } = self;
-        let [xs, ys, widths, places] = sorted.each_mut().map(|column| {
+        let [xs, ys, widths, places] = sorted;
+        for column in [&mut *xs, ys, widths] {
             column.resize(seats.len(), 0);
-            column
-        });
-        places.iter_mut().zip(0..).for_each(|(place, number)| *place = number);
+        }
+        places.extend(places.len() as u32..seats.len() as u32);
         let columns = xs.chunks_mut(BATCH).zip(ys.chunks_mut(BATCH)).zip(widths.chunks_mut(BATCH));
         share(seats.len(), seats.chunks(BATCH).zip(columns), |(seats, ((xs, ys), widths))| {
             set.run(FillColumns { members: &members.discs, seats, columns: [xs, ys, widths] });

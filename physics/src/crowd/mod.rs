@@ -78,7 +78,8 @@ impl Crowds {
         let stiffness = STIFFNESS.min(STABLE_STIFFNESS * hz * hz);
         self.pushes.resize(grid.places.len(), Vec2::ZERO);
         share(grid.places.len(), self.pushes.chunks_mut(BATCH).enumerate(), |(index, pushes)| {
-            set.run(Pushes { grid, first: index * BATCH, stiffness, pushes });
+            let one_by_one = set == InstructionSet::Scalar;
+            set.run(Pushes { grid, first: index * BATCH, stiffness, one_by_one, pushes });
         });
 
         let mut places = &grid.places[..];

@@ -19,6 +19,8 @@ pub(super) struct Pushes<'a> {
     pub(super) first: usize,
     /// The push for each cell of overlap.
     pub(super) stiffness: f32,
+    /// Whether each member looks round by itself in its own class too. That is the plain way, and the oracle in tests.
+    pub(super) one_by_one: bool,
     pub(super) pushes: &'a mut [Vec2],
 }
 
@@ -27,14 +29,20 @@ impl Kernel for Pushes<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { grid, first, stiffness, pushes } = self;
+        let Self { grid, first, stiffness, one_by_one, pushes } = self;
         for class in &grid.classes {
             let start = (class.first as usize).max(first);
             let end = ((class.first + class.len) as usize).min(first + pushes.len());
             for place in (start..end).step_by(S::LANES) {
                 let count = S::LANES.min(end - place);
                 let mut group = Group::new(simd, grid, place);
-                group.meet_all(simd, grid, class, place..place + count);
+                for others in &grid.classes {
+                    let members = place..place + count;
+                    let is_own = others.first == class.first && !one_by_one;
+                    if !(is_own && group.meet_own_class(simd, grid, class, members.clone())) {
+                        group.meet_one_by_one(grid, others, members);
+                    }
+                }
                 group.write(stiffness, &mut pushes[place - first..][..count]);
             }
         }
@@ -67,25 +75,20 @@ impl<S: Simd> Group<S> {
         }
     }
 
+    /// How far a member has to look in another class depends on its width, so each does that by itself.
     #[inline(always)]
-    fn meet_all(&mut self, simd: S, grid: &Grid, own_class: &Class, members: Range<usize>) {
-        for class in &grid.classes {
-            if class.first == own_class.first && self.meet_own_class(simd, grid, class, members.clone()) {
+    fn meet_one_by_one(&mut self, grid: &Grid, class: &Class, members: Range<usize>) {
+        let [xs, ys, widths, _] = &grid.sorted;
+        for member in members {
+            let only = self.place.equals(member as u32);
+            let Some(span) = class.span_for(widths[member]) else {
+                self.meet(grid, grid.all_of(class), only);
                 continue;
-            }
-            // How far a member has to look in another class depends on its width, so each does that by itself.
-            for member in members.clone() {
-                let [xs, ys, widths, _] = &grid.sorted;
-                let only = self.place.equals(member as u32);
-                let Some(span) = class.span_for(widths[member]) else {
-                    self.meet(grid, grid.all_of(class), only);
-                    continue;
-                };
-                let square = class.square(xs[member] as i32, ys[member] as i32);
-                for down in -span..span + 1 {
-                    for run in grid.runs(class, square, down, span) {
-                        self.meet(grid, run, only);
-                    }
+            };
+            let square = class.square(xs[member] as i32, ys[member] as i32);
+            for down in -span..span + 1 {
+                for run in grid.runs(class, square, down, span) {
+                    self.meet(grid, run, only);
                 }
             }
         }

@@ -105,6 +105,36 @@ fn every_instruction_set_pushes_alike_and_a_rollback_changes_nothing() {
     }
 }
 
+/// Thousands of one class, so that they are pushed a group at a time: loose, packed and piled, and some of them fast.
+fn throng(seed: u64, mover: Mover) -> Game {
+    let rng = &mut Rng::new(seed);
+    let rate = TickRate::new(*rng.pick(&[30, 60, 240, 1000]).unwrap()).unwrap();
+    let mut game = Game::builder().rate(rate).build((mover, TileMap::default()));
+    let spreads = [&[60.0][..], &[12.0], &[60.0, 12.0, 1.0]][seed as usize % 3];
+    for _ in 0..*rng.pick(&[20, 70, 1500, 4500]).unwrap() {
+        let center = *rng.pick(spreads).unwrap() * vec2(rng.float(-1.0..1.0), rng.float(-1.0..1.0));
+        let speed =
+            if rng.chance(0.02) { 1e6 } else { 9.0 } * vec2(rng.float(-1.0..1.0), rng.float(-1.0..1.0));
+        let body = Body::at(center).sized(rng.float(0.5..0.99), rng.float(0.5..2.0)).moving(speed);
+        game.spawn((body.pivot(rng.float(0.0..1.0), rng.float(0.0..1.0)), Crowd::default()));
+    }
+    game
+}
+
+#[test]
+fn a_group_of_members_is_pushed_as_each_would_be_alone() {
+    for seed in 0..24 {
+        let checksum = |set| {
+            let mut game = throng(seed, Mover::using(set));
+            run(&mut game, 3);
+            game.checksum().unwrap()
+        };
+        let expected = checksum(InstructionSet::Scalar);
+        InstructionSet::available()
+            .for_each(|set| assert_eq!(checksum(set), expected, "{set:?}, seed {seed}"));
+    }
+}
+
 #[test]
 fn each_push_is_that_of_adding_up_every_overlap() {
     let mut game = Game::new(TileMap::default());

@@ -4,6 +4,8 @@ use std::io::Write;
 
 use glam::{DVec2, IVec2, Vec2, ivec2, vec2};
 use hecs::Entity;
+#[cfg(feature = "parallel")]
+use quadrille_ecs::Life;
 use quadrille_ecs::{Button, Controller, Game, Input, Rng, TickRate};
 use quadrille_physics::*;
 
@@ -226,6 +228,28 @@ fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
 }
 
 #[test]
+fn every_instruction_set_agrees_among_many_one_way_lifts() {
+    for seed in 0..20 {
+        let checksums = |set| {
+            let mut game = random_game(seed, r"##-/\", 0, Mover::using(set));
+            let rng = &mut Rng::new(seed);
+            for _ in 0..25 {
+                let lift =
+                    random_body(rng).sized(rng.float(1.0..6.0), rng.float(0.1..3.0)).gravity(0.0).ghost();
+                game.spawn((lift.moving(random_speed(rng).clamp_length_max(9.0)), Solid::ONE_WAY));
+            }
+            [(); 40].map(|()| {
+                game.tick();
+                game.checksum().unwrap()
+            })
+        };
+        let expected = checksums(InstructionSet::Scalar);
+        InstructionSet::available()
+            .for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+    }
+}
+
+#[test]
 fn a_lift_carries_a_crowd_across_the_seams_of_the_solids_tracks() {
     for corner in [-1.5, 254.5, 511.0] {
         let mut game = Game::new(TileMap::default());
@@ -277,7 +301,15 @@ fn the_number_of_threads_never_changes_a_checksum() {
             let walker = |rng: &mut Rng| {
                 let mut pad = Controller::default();
                 pad.set(random_input(rng));
-                (random_body(rng).ghost(), random_platformer(rng), pad, Crowd::default())
+                let collider = Collider::on(CollisionLayers::single(0));
+                (
+                    random_body(rng).ghost(),
+                    random_platformer(rng),
+                    pad,
+                    Crowd::default(),
+                    collider,
+                    Life::new(3),
+                )
             };
             game.edit(|tick| tick.world.extend((0..33_000).map(|_| walker(rng))));
             game.on_fixed(|tick| {
@@ -288,6 +320,7 @@ fn the_number_of_threads_never_changes_a_checksum() {
                         }
                     },
                 );
+                tick.for_each_parallel::<&mut Life>(|life, rng| _ = life.hit(rng.chance(0.1).into(), None));
             });
             run(&mut game, 8);
             game.checksum().unwrap()

@@ -34,6 +34,41 @@ fn pairs_are_those_of_testing_every_two_in_the_order_of_ids() {
     assert!(total > 100_000, "only {total} pairs were tried");
 }
 
+/// So few look for pairs that the index leaves the many where they lie. There are several batches of them.
+#[test]
+fn a_few_seekers_find_their_pairs_among_thousands() {
+    let mut overlaps = Overlaps::default();
+    let mut total = 0;
+    for seed in 0..12 {
+        let mut scene = Scene::new(seed);
+        let mut world = World::new();
+        for number in 0..9000 {
+            let size = if number < 5000 { Vec2::ONE } else { scene.size() };
+            let body = quadrille_physics::Body::at(scene.place()).sized(size.x, size.y);
+            match number % 1000 {
+                0 => world.spawn((body, Collider::on(CollisionLayers::NONE).meets(RED))),
+                1..50 => world.spawn((body, Collider::on(RED), true)),
+                _ => world.spawn((body, Collider::on(RED))),
+            };
+        }
+        overlaps.update(&mut world);
+        let (seekers, others): (Vec<_>, Vec<_>) =
+            listed(&world).into_iter().partition(|it| it.2.mask() == RED);
+        let mut expected = Vec::new();
+        for (seeker, bounds, _) in seekers {
+            let met = others.iter().filter(|other| other.1.overlaps(bounds));
+            expected.extend(met.map(|other| [seeker.id().min(other.0.id()), seeker.id().max(other.0.id())]));
+        }
+        expected.sort_unstable();
+        assert!(
+            overlaps.pairs().map(|pair| pair.map(|it| it.id())).eq(expected.iter().copied()),
+            "seed {seed}"
+        );
+        total += expected.len();
+    }
+    assert!(total > 1000, "only {total} pairs were tried");
+}
+
 #[test]
 fn queries_find_what_testing_every_collider_finds() {
     let (mut overlaps, mut total) = (Overlaps::default(), 0);
