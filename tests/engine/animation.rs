@@ -70,7 +70,7 @@ fn among_thousands_each_event_names_its_own_entity_in_the_order_of_a_query() {
     }
     runner.run_for(0.01);
     let ended = heard::<AnimationEnded>(&mut runner);
-    (0..5).for_each(|_| runner.run_for(0.1));
+    (0..50).for_each(|_| runner.run_for(0.01));
     let mut animations = runner.game().world().query::<(Entity, &Animation)>();
     let playing: Vec<_> =
         animations.iter().filter(|(_, it)| it.speed > 0.0).map(|(entity, _)| entity).collect();

@@ -106,6 +106,14 @@ pub(crate) struct Corners {
     pub(crate) gradual: bool,
 }
 
+impl Corners {
+    /// Of an entity with these controllers.
+    #[inline]
+    pub(crate) fn of(platformer: Option<&Platformer>, top_down: Option<&TopDown>) -> Self {
+        platformer.map(Platformer::corners).or_else(|| top_down.map(TopDown::corners)).unwrap_or_default()
+    }
+}
+
 /// Any setting, made safe to compute with: NaN and negative values give 0.
 fn sane(setting: f32) -> f32 {
     if setting > 0.0 { setting.min(1e6) } else { 0.0 }

@@ -17,7 +17,7 @@ use super::{
     vector::{CHUNK, Habits, MoveChunk},
 };
 use crate::{
-    Body, InstructionSet, Platformer, TopDown, Velocities,
+    Body, InstructionSet, Parent, Platformer, TopDown, Velocities,
     body::{flag, velocity::Pace},
     controllers::Corners,
 };
@@ -25,7 +25,17 @@ use crate::{
 /// Bodies that outgrow the cache come from further away, and must be asked for sooner.
 const CACHE_BYTES: usize = 16 << 20;
 /// Fewer bodies than this are not worth setting the vector mover up for.
-const FEW: usize = 3;
+pub(super) const FEW: usize = 3;
+
+/// Whether nothing but a controller can bear on how a body moves among tiles.
+#[inline]
+pub(super) fn has_no_extras(census: &Census) -> bool {
+    !(census.may_have::<Velocities>()
+        || census.may_have::<PointHooks>()
+        || census.may_have::<Bounce>()
+        || census.may_have::<TimeScale>()
+        || census.may_have::<Parent>())
+}
 
 /// Returns whether any body was newly crushed.
 pub(super) fn move_archetype(
@@ -78,11 +88,7 @@ struct Columns<'a> {
 
 impl Columns<'_> {
     fn corners(&self, row: usize) -> Corners {
-        match (self.platformers, self.top_downs) {
-            (Some(platformers), _) => platformers[row].corners(),
-            (_, Some(top_downs)) => top_downs[row].corners(),
-            _ => Corners::default(),
-        }
+        Corners::of(self.platformers.map(|column| &column[row]), self.top_downs.map(|column| &column[row]))
     }
 }
 

@@ -35,7 +35,7 @@ use self::{
     terrain::Terrain,
 };
 use crate::{
-    Body, Crowd, InstructionSet, Parent, Projectile, Surfaces, TileMap,
+    Body, Crowd, InstructionSet, Parent, Platformer, Projectile, Surfaces, TileMap, TopDown,
     body::{flag, parent::Children, velocity::Pace},
     controllers::{Corners, drive_controllers},
     crowd::Crowds,
@@ -162,6 +162,9 @@ impl Mover {
             || census.may_have::<Crate>()
             || has_conveyors)
         {
+            if (world.len() as usize) < batch::FEW && batch::has_no_extras(census) {
+                return move_few(world, map, rate);
+            }
             return move_all(world, census, |_| true, set, &among_tiles);
         }
         let mut any_crushed = move_all(world, census, carries, set, &among_tiles);
@@ -179,6 +182,19 @@ impl Mover {
         self.rafts.carry_all(world, surfaces, &step);
         any_crushed
     }
+}
+
+/// In a game as small as a search steps, borrowing columns would cost more than moving. A query borrows none. Returns
+/// whether any body was newly crushed.
+fn move_few(world: &mut World, map: &TileMap, rate: TickRate) -> bool {
+    let mut any_crushed = false;
+    for (body, platformer, top_down) in
+        world.query_mut::<(&mut Body, Option<&Platformer>, Option<&TopDown>)>()
+    {
+        move_alone(body, Corners::of(platformer, top_down), map, Surfaces::NONE, rate);
+        any_crushed |= body.has(flag::NEWLY_CRUSHED);
+    }
+    any_crushed
 }
 
 /// Moves one body for a tick as if the map held nothing else.

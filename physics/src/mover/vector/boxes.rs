@@ -75,7 +75,7 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
         let first_row = index * BLOCK * S::LANES;
         let block = &mut block[..bodies.len() / S::LANES];
         for (pending, group) in block.iter_mut().zip(groups::<S>(bodies, first_row)) {
-            pending.motion.load(simd, &group, habits, dt);
+            pending.motion.load(simd, &group, habits, dt, flag::ON_SLOPE);
         }
         for (pending, group) in block.iter_mut().zip(groups::<S>(bodies, first_row)) {
             pending.corner = pending.motion.place(simd, &group, zero);
@@ -122,7 +122,7 @@ impl<S: Simd> Pending<S> {
         let walls = self.address.align(self.walls) & tangible;
         let own_columns = patch::columns(x.first, x.last);
         let own_rows = patch::rows(y.first, y.last);
-        motion.decline(walls & own_rows & own_columns | flags & flag::ON_SLOPE);
+        motion.decline(walls & own_rows & own_columns);
 
         if present.slopes {
             // A body on the ground may follow a slope down by as much as it walks.

@@ -211,9 +211,10 @@ impl<S: Simd> Motion<S> {
         }
     }
 
-    /// Works out each body's step, as `Extras::displacement` does, and its velocities afterward.
+    /// Works out each body's step, as `Extras::displacement` does, and its velocities afterward. It declines a body
+    /// with any of the `refused` flags.
     #[inline(always)]
-    pub(super) fn load(&mut self, simd: S, group: &impl Group, habits: Habits<'_>, dt: f32) {
+    pub(super) fn load(&mut self, simd: S, group: &impl Group, habits: Habits<'_>, dt: f32, refused: u32) {
         [self.flags, self.gravity, self.x.extent, self.y.extent] = load::<FLAGS_AND_EXTENT, S>(simd, group);
         let [speed_x, speed_y, bump_x, bump_y] = load::<VELOCITY, S>(simd, group);
         let mut velocity_x = speed_x.float_plus(bump_x);
@@ -234,7 +235,8 @@ impl<S: Simd> Motion<S> {
         let gained = self.gravity.float_times(dt);
         let falling = faded(speed_y, kept[1]).float_plus(gained);
         self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
-        self.declined = unconverted(kept) | self.flags & (flag::POINT | flag::GENTLE) | are_gentle(gained);
+        self.declined =
+            unconverted(kept) | self.flags & (flag::POINT | flag::GENTLE | refused) | are_gentle(gained);
     }
 
     /// Finds the corner of the patch that holds each box before and after, with some more units above and below.

@@ -33,7 +33,7 @@ pub(super) fn run<S: Simd>(
 ) -> u64 {
     let mut group = Scattered(bodies, rows);
     let mut motion = Motion::idle(simd);
-    motion.load(simd, &group, habits, step.rate.dt());
+    motion.load(simd, &group, habits, step.rate.dt(), 0);
     // A slope lifts or lowers a body by no more than it walks.
     let corner = motion.place(simd, &group, motion.x.distance());
     let Motion { x, y, flags, gravity, .. } = motion;
