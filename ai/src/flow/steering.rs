@@ -41,7 +41,7 @@ impl FlowField {
     }
 
     fn steer_rows(&self, bodies: &[Body], pads: &mut [Controller], set: InstructionSet) {
-        // Many will read it all over, and reading it in order first brings it into the cache much sooner.
+        // So many bodies read the ways all over. Reading those in order first brings them into the cache much sooner.
         if bodies.len() * WAYS_PER_CACHE_LINE > self.ways.len() {
             std::hint::black_box(
                 self.ways.iter().step_by(WAYS_PER_CACHE_LINE).map(|way| way.distance()).max(),

@@ -7,6 +7,8 @@ use super::members::{NARROWEST, WIDEST};
 use crate::lanes::{Lanes, Simd};
 
 pub(super) const CLASSES: usize = (WIDEST / NARROWEST).ilog2() as usize + 1;
+/// A class is searched by squares only if it has this many members for each square that a search covers.
+const LEAST_PER_SQUARE: u32 = 4;
 
 #[inline(always)]
 pub(super) fn class_of(width: i32) -> usize {
@@ -63,18 +65,18 @@ impl Class {
         square.wrapping_add((down as u32).wrapping_mul(self.stride).wrapping_add_signed(right)) & self.mask
     }
 
-    /// Whether the three rows round a square share no bucket. They start over a fifth of the ring apart.
-    #[inline(always)]
-    pub(super) fn has_rows_apart(&self) -> bool {
-        8 < self.mask / 5
-    }
-
     /// How many squares away a member that touches a disc of this width can be; `None` if the ring is too small to keep
     /// so many rows apart.
     #[inline(always)]
     pub(super) fn span_for(&self, width: u32) -> Option<i32> {
         let span = (width + self.width as u32).div_ceil(2 * self.width as u32);
         let side = 2 * span + 1;
-        (self.len >= 4 * side * side).then_some(span as i32)
+        (self.len >= LEAST_PER_SQUARE * side * side).then_some(span as i32)
+    }
+
+    /// Whether [`span_for`](Self::span_for) gives its own members their span of 1.
+    #[inline(always)]
+    pub(super) fn has_rows_apart(&self) -> bool {
+        self.len >= LEAST_PER_SQUARE * 3 * 3
     }
 }

@@ -136,6 +136,25 @@ fn a_group_of_members_is_pushed_as_each_would_be_alone() {
 }
 
 #[test]
+fn a_crowd_of_any_size_is_pushed_alike_where_places_wrap_round() {
+    for count in 2..80 {
+        let checksum = |set| {
+            let rng = &mut Rng::new(count);
+            let mut game = Game::new((Mover::using(set), TileMap::default()));
+            for _ in 0..count {
+                let aside = vec2(rng.float(-2.0..2.0), rng.float(-2.0..2.0));
+                let body = Body::at(Position::new(2_097_152.0, 0.0) + aside).sized(0.75, 0.75);
+                game.spawn((body, Crowd::default()));
+            }
+            run(&mut game, 2);
+            game.checksum().unwrap()
+        };
+        let expected = checksum(InstructionSet::Scalar);
+        InstructionSet::available().for_each(|set| assert_eq!(checksum(set), expected, "{set:?}, {count}"));
+    }
+}
+
+#[test]
 fn each_push_is_that_of_adding_up_every_overlap() {
     let mut game = Game::new(TileMap::default());
     let rng = &mut Rng::new(3);

@@ -9,7 +9,7 @@ use crate::{Body, Bounds};
 
 type Entities = With<Entity, (&'static Body, &'static Collider)>;
 
-/// The [`move_bits`] of a move that is longer than an ordinary one.
+/// The [`move_bits`] of a move that is longer than an ordinary one, or forward and just as long.
 const FAST: u64 = (-2 * ORDINARY_MOVE) as u32 as u64 * (1 << 32 | 1);
 
 /// Neighbors in a query of one role, size and pivot, at ordinary speeds or else just one. They share a group.
@@ -97,7 +97,12 @@ fn gather_piece(
             *entry =
                 Entry { bounds: outline.offset(body.position().units()), entity, moved: body.0.moved.into() };
         }
-        let furthest = 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2();
+        let furthest = if moves & FAST == 0 {
+            1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2()
+        } else {
+            let [x, y] = leader.0.moved.map(i32::unsigned_abs);
+            x.max(y)
+        };
         runs.push(Run { role, size: outline.max - outline.min, furthest, len: (end - first) as u32 });
         first = end;
     }

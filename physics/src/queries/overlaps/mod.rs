@@ -62,7 +62,7 @@ use crate::buckets::Scratch;
 /// - Lists are in the order of entity ids. Of two hits at the same moment, a tile goes first, and then the lower id.
 /// - Each `OverlapStarted` is followed by one `OverlapEnded`, also when either entity is destroyed.
 /// - `Overlaps` is part of snapshots and checksums, so a restored game gives the same answers.
-/// - Once its buffers have grown, an update allocates nothing. Nor does a query that finds up to 32 entities.
+/// - Once its buffers have grown, an update on one thread allocates nothing. Nor does a query that finds up to 32 entities.
 #[derive(Default)]
 pub struct Overlaps {
     // Bodies may change after an update, so a restore could not rebuild these from the world: they are state.
