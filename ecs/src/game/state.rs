@@ -18,28 +18,29 @@ impl Game {
     ///
     /// A game that never takes a snapshot need not register anything.
     pub fn register<T: State>(&mut self) -> &mut Self {
-        self.sim.registry.add::<T>(Role::State(Hashing::of::<T>()), Cloned::<T> { heap_bytes: None });
+        self.sim.registry.add::<T>(Role::State(Hashing::of::<T>()), Cloned::<T, false> { heap_bytes: None });
         self
     }
 
     /// Like [`register`](Self::register), for a type whose clones hold much heap memory, which then counts toward
     /// the rewind budget.
     pub fn register_large<T: State>(&mut self, heap_bytes: fn(&T) -> usize) -> &mut Self {
-        self.sim.registry.add::<T>(Role::State(Hashing::of::<T>()), Cloned { heap_bytes: Some(heap_bytes) });
+        let kind = Cloned::<T, false> { heap_bytes: Some(heap_bytes) };
+        self.sim.registry.add::<T>(Role::State(Hashing::of::<T>()), kind);
         self
     }
 
     /// Registers a [`Cosmetic`] event, or a component that the frame phases look after. Checksums skip it. An entity
     /// that lives through a restore or a rollback keeps it, and a [seek](Self::seek) puts it back as it was.
     pub fn register_cosmetic<T: Cosmetic + Clone + Debug>(&mut self) -> &mut Self {
-        self.sim.registry.add::<T>(Role::Cosmetic, Cloned::<T> { heap_bytes: None });
+        self.sim.registry.add::<T>(Role::Cosmetic, Cloned::<T, true> { heap_bytes: None });
         self
     }
 
     /// Registers a [`Cosmetic`] component that ticks write too, as they do a sprite. A seek or a restore puts it back as
     /// it was. A rollback does so where a tick has changed it since.
     pub fn register_look<T: Cosmetic + Clone + Debug + PartialEq>(&mut self) -> &mut Self {
-        if self.sim.registry.add::<T>(Role::Look, Cloned::<T> { heap_bytes: None }) {
+        if self.sim.registry.add::<T>(Role::Look, Cloned::<T, true> { heap_bytes: None }) {
             self.sim.looks.watch::<T>();
         }
         self

@@ -127,12 +127,13 @@ pub(crate) trait Kind {
     }
 }
 
-/// The [`Kind`] of a type that snapshots clone.
-pub(crate) struct Cloned<T> {
+/// The [`Kind`] of a type that snapshots clone. No state survives a restore, and leaving out the code for that makes every
+/// game smaller.
+pub(crate) struct Cloned<T, const MAY_SURVIVE: bool> {
     pub(crate) heap_bytes: Option<fn(&T) -> usize>,
 }
 
-impl<T: Component + Clone + Debug> Kind for Cloned<T> {
+impl<T: Component + Clone + Debug, const MAY_SURVIVE: bool> Kind for Cloned<T, MAY_SURVIVE> {
     fn copy_column(&self, archetype: &Archetype, spare: Option<Column>) -> (Column, usize) {
         let column = archetype.get::<&T>();
         let values: &[T] = column.as_deref().unwrap_or_default();
@@ -157,25 +158,25 @@ impl<T: Component + Clone + Debug> Kind for Cloned<T> {
     ) {
         let saved = saved.downcast_ref::<Vec<T>>().expect("a column holds its own type");
         debug_assert_eq!(saved.len(), entities.len());
-        let Some(Survivors { world, keeps, .. }) = survivors else {
-            return write_column(batch, saved.iter().cloned());
-        };
-        let live = world.view::<&T>();
-        let values = saved.iter().zip(entities).map(|(saved, entity)| {
-            let own = live.get(*entity).filter(|_| keeps(*entity));
-            own.unwrap_or(saved).clone()
-        });
-        write_column(batch, values);
+        if MAY_SURVIVE && let Some(Survivors { world, keeps, .. }) = survivors {
+            let live = world.view::<&T>();
+            let values = saved.iter().zip(entities).map(|(saved, entity)| {
+                let own = live.get(*entity).filter(|_| keeps(*entity));
+                own.unwrap_or(saved).clone()
+            });
+            write_column(batch, values);
+        } else {
+            write_column(batch, saved.iter().cloned());
+        }
     }
 
     fn overwrite_column(&self, archetype: &Archetype, saved: &Column, keeps: Option<&dyn Fn(usize) -> bool>) {
         let saved = saved.downcast_ref::<Vec<T>>().expect("a column holds its own type");
         let mut live = archetype.get::<&mut T>().expect("the archetype has this type");
-        match keeps {
-            None => live.clone_from_slice(saved),
-            Some(keeps) => {
-                (0..saved.len()).filter(|row| !keeps(*row)).for_each(|row| live[row].clone_from(&saved[row]))
-            }
+        if MAY_SURVIVE && let Some(keeps) = keeps {
+            (0..saved.len()).filter(|row| !keeps(*row)).for_each(|row| live[row].clone_from(&saved[row]));
+        } else {
+            live.clone_from_slice(saved);
         }
     }
 
