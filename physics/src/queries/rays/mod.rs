@@ -125,7 +125,7 @@ impl Ray {
         path
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn cast(self, map: Option<&TileMap>, entities: Option<(&Overlaps, Targets)>) -> Option<Hit> {
         let path = Path::new(self.start, self.delta);
         let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
