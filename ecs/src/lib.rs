@@ -77,3 +77,9 @@ pub mod saving {
 pub mod threads {
     pub use crate::world::threads::{BATCH, Report, Reports, share, share_query};
 }
+
+/// Prefetching, for the engine's other crates. It is no part of the public API.
+#[doc(hidden)]
+pub mod cache {
+    pub use crate::world::cache::{prefetch, prefetch_past};
+}

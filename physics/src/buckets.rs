@@ -1,9 +1,11 @@
 //! A counting sort that keeps its memory from tick to tick.
 
+use crate::lanes::{InstructionSet, Kernel, Lanes, Simd};
+
 /// Lists the numbers of some items in the order of their `keys`, each under `buckets`. Afterward bucket `b` is
 /// `order[starts[b]..starts[b + 1]]`.
 pub(crate) fn sort_by_keys(keys: &[u32], buckets: usize, starts: &mut Vec<u32>, order: &mut Vec<u32>) {
-    count_into_starts(keys.iter().copied(), buckets, starts);
+    count_into_starts(keys.iter().copied(), buckets, starts, |_, _| ());
     // Wiping it brings it into the cache much sooner than the scattered writes would.
     order.clear();
     order.resize(keys.len(), 0);
@@ -16,30 +18,45 @@ pub(crate) fn sort_by_keys(keys: &[u32], buckets: usize, starts: &mut Vec<u32>, 
 }
 
 /// Leaves the start of bucket `b` at `starts[b + 1]`. Dealing the items out counts each of those up to its bucket's
-/// end, which is the start of the next. Returns the most that a bucket holds.
+/// end, which is the start of the next. `counted` is told of each item's bucket, and of how many that holds so far.
 #[inline]
 pub(crate) fn count_into_starts(
     keys: impl Iterator<Item = u32>,
     buckets: usize,
     starts: &mut Vec<u32>,
-) -> u32 {
+    mut counted: impl FnMut(u32, u32),
+) {
     starts.clear();
     starts.resize(buckets + 2, 0);
     let counts = &mut starts[2..];
-    let fullest = keys.fold(0, |fullest, key| {
+    for key in keys {
         counts[key as usize] += 1;
-        fullest.max(counts[key as usize])
-    });
-    let mut sum = 0;
-    let mut add = |count: &mut u32| {
-        sum += *count;
-        *count = sum;
-    };
-    // Unrolled, it takes half the instructions.
-    let (groups, rest) = counts.as_chunks_mut::<8>();
-    groups.iter_mut().for_each(|group| group.iter_mut().for_each(&mut add));
-    rest.iter_mut().for_each(add);
-    fullest
+        counted(key, counts[key as usize]);
+    }
+    InstructionSet::fastest().run(RunningSums(counts));
+}
+
+/// Adds to each number all those before it.
+struct RunningSums<'a>(&'a mut [u32]);
+
+impl Kernel for RunningSums<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let mut before = Lanes::splat(simd, 0);
+        let mut groups = self.0.chunks_exact_mut(S::LANES);
+        for group in &mut groups {
+            let sums = Lanes::read(simd, group).running_sums();
+            (sums + before).write(group);
+            before = before + sums.words()[S::LANES - 1];
+        }
+        let mut sum = before.words()[0];
+        for number in groups.into_remainder() {
+            sum += *number;
+            *number = sum;
+        }
+    }
 }
 
 /// Working memory, which is no part of the simulation: a clone starts without it.

@@ -2,15 +2,9 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use quadrille_ecs::{
-    Game, Name, Plugin,
-    saving::{Packed, put_words, take_words},
-};
+use quadrille_ecs::{Game, Name, Plugin};
 
-use crate::{
-    Body, PointHooks, Position,
-    body::{Extent, Raw},
-};
+use crate::{Body, PointHooks};
 
 /// The hooks that a game has added. A save has only their names.
 #[derive(Clone, Default)]
@@ -65,38 +59,4 @@ pub(crate) fn register(game: &mut Game) {
     game.register_saved::<crate::TileMap>("quadrille.TileMap");
     game.register_saved::<crate::TopDown>("quadrille.TopDown");
     game.register_saved::<crate::Velocities>("quadrille.Velocities");
-}
-
-/// Eighteen words, in an order that is the format's and need not be `Raw`'s.
-impl Packed for Body {
-    #[inline]
-    fn pack(&self, bytes: &mut Vec<u8>) {
-        let Raw { position, speed, bump, kept, moved, flags, gravity, extent } = self.0;
-        put_words(bytes, bytemuck::cast::<_, [u32; 4]>([position.cell, position.ratio]));
-        put_words(bytes, bytemuck::cast::<_, [u32; 4]>([speed, bump]));
-        put_words(bytes, bytemuck::cast::<_, [u32; 4]>(kept));
-        put_words(bytes, moved.map(i32::cast_unsigned));
-        put_words(bytes, [flags, gravity.to_bits(), extent[0].0, extent[1].0]);
-    }
-
-    #[inline]
-    fn unpack(bytes: &mut &[u8]) -> Option<Self> {
-        let [cell, ratio] = bytemuck::cast::<_, [[i32; 2]; 2]>(take_words::<4>(bytes)?);
-        let [speed, bump] = bytemuck::cast::<_, [[f32; 2]; 2]>(take_words::<4>(bytes)?);
-        let kept = bytemuck::cast(take_words::<4>(bytes)?);
-        let moved = take_words(bytes)?.map(u32::cast_signed);
-        let [flags, gravity, width, height] = take_words(bytes)?;
-        let position = Position { cell, ratio };
-        let extent = [Extent(width), Extent(height)];
-        Some(Self(Raw {
-            position,
-            speed,
-            bump,
-            kept,
-            moved,
-            flags,
-            gravity: f32::from_bits(gravity),
-            extent,
-        }))
-    }
 }

@@ -2,19 +2,20 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::Rng;
-use quadrille_physics::simd::set_bits;
 use serde::{Deserialize, Serialize};
 
 use super::{
     costs::Costs,
-    neighbors::{OFFER_ORDER, offer_neighbors},
+    neighbors::{Offers, Takers},
 };
-use crate::costs::{DIAGONAL, STRAIGHT, WALL};
+use crate::costs::{DIAGONAL, STRAIGHT};
 
 /// Clockwise from the right, so that the odd ones are diagonal and lie between their two neighbors in the list.
 pub(super) const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 /// Forgetting a place's old way takes about this many times less than spreading to it.
 const CLEARED_PER_CELL: usize = 64;
+/// The most places that make their offers before those who took them are queued.
+const AT_ONCE: usize = 64;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
 #[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize)]
@@ -97,7 +98,7 @@ impl Spread {
         self.cleared = 0;
         let ring = (DIAGONAL as usize * usize::from(costs.highest()) + 1).next_power_of_two();
         // With room for a front as long as the map's edge, an open map never makes them grow.
-        let room = 32 * costs.stride() / ring;
+        let room = 32 * costs.stride() / ring + 4 * AT_ONCE;
         self.queues.resize_with(ring, || Vec::with_capacity(room));
         self.queues.iter_mut().for_each(Vec::clear);
         self.queued = 0;
@@ -110,6 +111,7 @@ impl Spread {
         self.ways.len() == costs.places()
             && self.cleared <= self.ways.len()
             && self.queues.len().is_power_of_two()
+            && self.queues.len() > DIAGONAL as usize * usize::from(costs.highest())
             && queued().count() == self.queued
             && (self.cleared == self.ways.len() || self.queued == 0)
             && self.distance < Way::NONE.distance()
@@ -134,37 +136,53 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
-        let ways = &mut self.ways[..];
-        let queues = &mut self.queues[..];
-        let last_turn = queues.len() - 1;
-        let stride = costs.stride();
-        let costs = costs.by_place();
-        // From a place to each neighbor that can take its offer.
-        let takers = OFFER_ORDER
-            .map(|step| -isize::from(STEPS[step][0]) - isize::from(STEPS[step][1]) * stride as isize);
+        let takers = Takers::of_each_kind(costs.stride() as u32);
         while self.queued > 0 && budget > 0 {
-            let Some(place) = queues[self.distance as usize & last_turn].pop() else {
+            let turn = self.distance as usize & (self.queues.len() - 1);
+            if self.queues[turn].is_empty() {
                 self.distance += 1;
                 continue;
-            };
-            self.queued -= 1;
-            budget -= 1;
-            let place = place as usize;
-            // One that was reached again by a shorter way is still in its old queue.
-            if ways[place].distance() != self.distance {
-                continue;
             }
-            let cost = u32::from(costs[place].max(1));
-            let offers = [self.distance + cost * STRAIGHT, self.distance + cost * DIAGONAL];
-            for taker in set_bits(offer_neighbors(ways, costs, place, stride, offers).into()) {
-                let origin = place.wrapping_add_signed(takers[taker % 8]);
-                // Walls take the offer too, so that a body pressed into one finds its way, but pass it on to nobody.
-                if costs[origin] != WALL {
-                    queues[offers[taker / 4 % 2] as usize & last_turn].push(origin as u32);
-                    self.queued += 1;
-                }
+            // Every step leads to another queue.
+            let mut queue = std::mem::take(&mut self.queues[turn]);
+            while !queue.is_empty() && budget > 0 {
+                let done = self.spread_from(&queue[queue.len().saturating_sub(budget)..], costs, &takers);
+                queue.truncate(queue.len() - done);
+                self.queued -= done;
+                budget -= done;
             }
+            self.queues[turn] = queue;
         }
         self.queued == 0
+    }
+
+    /// Takes some of the last places, as long as they cost the same, and returns how many.
+    fn spread_from(&mut self, places: &[u32], costs: &Costs, takers: &[Takers; 2]) -> usize {
+        let stride = costs.stride() as u32;
+        let costs = costs.by_place();
+        let ways = &mut self.ways[..];
+        let cost = costs[places[places.len() - 1] as usize];
+        let offers = Offers::new(self.distance, cost);
+        let mut taken = [0; AT_ONCE];
+        let mut done = 0;
+        for (place, taken) in places.iter().rev().zip(&mut taken) {
+            if costs[*place as usize] != cost {
+                break;
+            }
+            // One that was reached again by a shorter way is still in its old queue.
+            if ways[*place as usize].distance() == self.distance {
+                *taken = offers.make(ways, costs, *place, stride);
+            }
+            done += 1;
+        }
+        let last_turn = self.queues.len() - 1;
+        for (kind, distance) in offers.distances.into_iter().enumerate() {
+            let queue = &mut self.queues[distance as usize & last_turn];
+            let before = queue.len();
+            let sets = taken[..done].iter().map(|taken| taken >> (4 * kind));
+            takers[kind].queue(places.iter().rev().copied().zip(sets), queue);
+            self.queued += queue.len() - before;
+        }
+        done
     }
 }

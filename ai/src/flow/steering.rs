@@ -98,7 +98,11 @@ impl Kernel for Steering<'_> {
                 let y = to_cells(halves).float_minus(Lanes::read(simd, &offs_y[first..]));
                 let length = x.float_times(x).float_plus(y.float_times(y)).square_root();
                 let goes = length.is_nonzero();
-                set_sticks(&mut pads[first..], [x.float_over(length) & goes, y.float_over(length) & goes]);
+                set_sticks(
+                    simd,
+                    &mut pads[first..],
+                    [x.float_over(length) & goes, y.float_over(length) & goes],
+                );
 
                 // Those at a goal or with no way.
                 for lane in set_bits(halves.equals(0).nonzero_bits()) {

@@ -1,8 +1,10 @@
+use std::fmt;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Input};
-use crate::{Tick, diagnosis, threads::share_query};
+use crate::{Tick, cache::prefetch_past, diagnosis, threads::share_query};
 
 /// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
 ///
@@ -17,83 +19,137 @@ use crate::{Tick, diagnosis, threads::share_query};
 /// game.tick();
 /// assert!(game.world().get::<&Controller>(hero).unwrap().pressed(Button::Jump));
 /// ```
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "stored::Controller", into = "stored::Controller")]
 pub struct Controller {
-    input: Input,
-    held_before: u32,
-    player: Option<u8>,
+    /// All that the vector controllers need, for one load. The constants below name the words.
+    row: [u32; 4],
+    pointer: Option<[i32; 2]>,
+    motion: [i16; 2],
+}
+
+const HELD: usize = 0;
+/// A byte of steps for each axis of the movement stick, then of the aiming one.
+const STICKS: usize = 1;
+const HELD_BEFORE: usize = 2;
+/// One more than the player's number, or 0 for none.
+const PLAYER: usize = 3;
+
+mod stored {
+    /// As checksums and saves hold it. These fields and their order never change.
+    #[derive(Debug, serde::Serialize, serde::Deserialize)]
+    pub(super) struct Controller {
+        pub(super) input: super::Input,
+        pub(super) held_before: u32,
+        pub(super) player: Option<u8>,
+    }
+}
+
+impl From<Controller> for stored::Controller {
+    #[inline(always)]
+    fn from(pad: Controller) -> Self {
+        let player = pad.player_index().map(|player| player as u8);
+        Self { input: pad.input(), held_before: pad.row[HELD_BEFORE], player }
+    }
+}
+
+impl From<stored::Controller> for Controller {
+    fn from(stored::Controller { input, held_before, player }: stored::Controller) -> Self {
+        let mut pad = player.map_or_else(Self::default, |player| Self::player(player.into()));
+        pad.row[HELD_BEFORE] = held_before;
+        pad.set(input);
+        pad
+    }
+}
+
+impl fmt::Debug for Controller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        stored::Controller::from(*self).fmt(f)
+    }
 }
 
 impl Controller {
     /// Follows a player, counted from 0. One from [`MAX_PLAYERS`](crate::MAX_PLAYERS) up does nothing.
     pub fn player(player: usize) -> Self {
-        Self { player: Some(player.try_into().unwrap_or(u8::MAX)), ..Self::default() }
+        let mut pad = Self::default();
+        pad.row[PLAYER] = u32::from(player.try_into().unwrap_or(u8::MAX)) + 1;
+        pad
     }
 
     /// The player that it follows.
     #[inline]
     pub fn player_index(&self) -> Option<usize> {
-        self.player.map(usize::from)
+        (self.row[PLAYER] as usize).checked_sub(1)
     }
 
     /// Replaces this tick's input. It stays until it is set again.
     #[inline]
     pub fn set(&mut self, input: Input) {
-        self.input = input;
+        let Input { buttons, stick: [x, y], aim: [aim_x, aim_y], pointer, motion } = input;
+        self.row[HELD] = buttons;
+        self.row[STICKS] = u32::from_le_bytes([x, y, aim_x, aim_y].map(i8::cast_unsigned));
+        self.pointer = pointer;
+        self.motion = motion;
     }
 
     /// Begins a tick with this input, so that [`pressed`](Self::pressed) lasts one. A [`Game`](crate::Game) begins
     /// its controllers' ticks itself; call it only in a loop of your own.
     #[inline]
     pub fn advance(&mut self, input: Input) {
-        self.held_before = self.input.buttons;
-        self.input = input;
+        self.row[HELD_BEFORE] = self.row[HELD];
+        self.set(input);
     }
 
     /// This tick's input.
     #[inline]
     pub fn input(&self) -> Input {
-        self.input
+        let [x, y, aim_x, aim_y] = self.row[STICKS].to_le_bytes().map(u8::cast_signed);
+        Input {
+            buttons: self.row[HELD],
+            stick: [x, y],
+            aim: [aim_x, aim_y],
+            pointer: self.pointer,
+            motion: self.motion,
+        }
     }
 
     /// The movement stick: each axis from -1 to 1, y down.
     #[inline]
     pub fn stick(&self) -> Vec2 {
-        self.input.stick()
+        self.input().stick()
     }
 
     /// Whether a button is down.
     #[inline]
     pub fn held(&self, action: impl Action) -> bool {
-        self.input.buttons & self.bit_of(action) != 0
+        self.row[HELD] & self.bit_of(action) != 0
     }
 
     /// Whether it went down in this tick.
     #[inline]
     pub fn pressed(&self, action: impl Action) -> bool {
-        self.input.buttons & !self.held_before & self.bit_of(action) != 0
+        self.row[HELD] & !self.row[HELD_BEFORE] & self.bit_of(action) != 0
     }
 
     /// Whether it came up in this tick.
     #[inline]
     pub fn released(&self, action: impl Action) -> bool {
-        !self.input.buttons & self.held_before & self.bit_of(action) != 0
+        !self.row[HELD] & self.row[HELD_BEFORE] & self.bit_of(action) != 0
     }
 
     /// For the engine's vector code: the buttons that are held, both sticks as a byte of steps for each axis, the buttons
-    /// that were held before, and 0.
+    /// that were held before, and a word that is 0 unless a player holds it.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn words(&self) -> [u32; 4] {
-        let Input { buttons, stick: [x, y], aim: [aim_x, aim_y], .. } = self.input;
-        [buttons, u32::from_le_bytes([x as u8, y as u8, aim_x as u8, aim_y as u8]), self.held_before, 0]
+    pub fn words(&self) -> &[u32; 4] {
+        &self.row
     }
 
-    /// For the engine's vector code: sets the movement stick from the two low bytes of a word.
+    /// For the engine's vector code: sets the second of the [`words`](Self::words).
     #[doc(hidden)]
     #[inline(always)]
-    pub fn set_stick_word(&mut self, word: u32) {
-        self.input.stick = (word as u16).to_le_bytes().map(|steps| steps as i8);
+    pub fn set_sticks_word(&mut self, word: u32) {
+        self.row[STICKS] = word;
     }
 
     #[inline]
@@ -111,11 +167,12 @@ pub(crate) fn fill_controllers(tick: &mut Tick) {
     tick.settle_possessions();
     let Tick { world, inputs, last_inputs, .. } = tick;
     share_query::<&mut Controller>(world, |controller| {
-        controller.held_before = controller.input.buttons;
+        prefetch_past(controller);
+        controller.row[HELD_BEFORE] = controller.row[HELD];
         // From the player's own history, so that a hero spawned under a held button sees no press.
         if let Some(player) = controller.player_index().filter(|player| *player < inputs.len()) {
-            controller.held_before = last_inputs[player].buttons;
-            controller.input = inputs[player];
+            controller.row[HELD_BEFORE] = last_inputs[player].buttons;
+            controller.set(inputs[player]);
         }
     });
 }

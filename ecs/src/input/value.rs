@@ -19,13 +19,12 @@ const POINTER_STEPS: f64 = 256.0;
 /// assert!(input.held(Button::Jump) && input.stick().x == 1.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[repr(C)] // The vector controllers load the first three at once.
 pub struct Input {
     pub(crate) buttons: u32,
     pub(crate) stick: [i8; 2],
     pub(crate) aim: [i8; 2],
-    pointer: Option<[i32; 2]>,
-    motion: [i16; 2],
+    pub(super) pointer: Option<[i32; 2]>,
+    pub(super) motion: [i16; 2],
 }
 
 #[inline]

@@ -107,8 +107,8 @@ pub(crate) trait Kind {
         None
     }
 
-    /// Also returns the bytes that the copy takes.
-    fn share(&self, _value: &dyn Any) -> Option<(Shared, usize)> {
+    /// As [`copy_column`](Self::copy_column), for one value.
+    fn share(&self, _value: &dyn Any, _spare: Option<Shared>) -> Option<(Shared, usize)> {
         None
     }
 
@@ -192,10 +192,18 @@ impl<T: Component + Clone + Debug, const MAY_SURVIVE: bool> Kind for Cloned<T, M
         Some(&(queue as &dyn Any).downcast_ref::<Queue<T>>()?.sent.get(index)?.event)
     }
 
-    fn share(&self, value: &dyn Any) -> Option<(Shared, usize)> {
+    fn share(&self, value: &dyn Any, spare: Option<Shared>) -> Option<(Shared, usize)> {
         let value = value.downcast_ref::<T>()?;
-        let bytes = size_of::<T>() + self.heap_bytes.map_or(0, |bytes| bytes(value));
-        Some((Arc::new(value.clone()), bytes))
+        let heap_bytes =
+            |value: &dyn Any| self.heap_bytes.zip(value.downcast_ref()).map_or(0, |(bytes, it)| bytes(it));
+        // One that only shares the live value's memory must go before that is measured.
+        let mut spare = spare.filter(|spare| heap_bytes(&**spare) > 0);
+        let bytes = size_of::<T>() + heap_bytes(value);
+        match spare.as_mut().and_then(Arc::get_mut) {
+            Some(copy) => self.overwrite(copy, value),
+            None => spare = Some(Arc::new(value.clone())),
+        }
+        Some((spare?, bytes))
     }
 
     fn share_queue(&self, queue: &dyn AnyQueue) -> Option<SharedQueue> {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::{TickRate, rate::whole_units};
 use crate::{
     Cosmetic, Name,
+    cache::prefetch_past,
     saving::{Packed, put_words, take_words},
 };
 
@@ -153,9 +154,10 @@ impl Cooldowns {
         if ticks == 1 { self.now += 1 } else { self.pass(ticks) }
     }
 
-    /// Advances many. Counting first and asking afterward takes two instructions for each.
+    /// Advances many. Counting first and asking afterward takes few instructions for each.
     pub(crate) fn advance_all(all: &mut [Self], rate: TickRate) {
         let count = |cooldowns: &mut Self| {
+            prefetch_past(cooldowns);
             cooldowns.now = cooldowns.now.wrapping_add(1);
             if cooldowns.now >= REBASE_AT {
                 cooldowns.count_again(rate);

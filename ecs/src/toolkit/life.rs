@@ -3,7 +3,7 @@ use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Game, Tick, threads::Reports};
+use crate::{Game, Tick, cache::prefetch_past, threads::Reports};
 
 /// A component of hit points. When the tick ends it sends [`Damaged`] for each hit, and [`Died`] once.
 ///
@@ -174,6 +174,7 @@ impl Life {
 
 pub(crate) fn announce_damage(tick: &mut Tick, victims: &mut Reports<()>) {
     victims.collect::<&Life>(&mut tick.world, |life, report| {
+        prefetch_past(life);
         if !life.unannounced.is_empty() || !life.is_alive() && !life.lingers {
             std::hint::cold_path();
             report.add(());

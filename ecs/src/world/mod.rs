@@ -1,5 +1,6 @@
 //! What a tick works on: entities, resources, events and randomness.
 
+pub(crate) mod cache;
 pub(crate) mod census;
 pub(crate) mod commands;
 pub(crate) mod destroy_hooks;

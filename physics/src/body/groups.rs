@@ -1,4 +1,11 @@
-//! Reading a group of bodies into lanes.
+//! Reading a group of bodies into lanes, in rows of four words. The rows overlap, so that each system needs few:
+//!
+//! ```text
+//! position | speed, flags, gravity | speed_kept | bump | moved | extent | bump_kept
+//! POSITION | SPEED                 | KEPT_AND_BUMP     |       | EXTENT_AND_KEPT
+//!                                               | BUMP_AND_MOVED
+//!                                                      | MOVED_AND_EXTENT
+//! ```
 
 use glam::IVec2;
 
@@ -11,10 +18,11 @@ use crate::{
 const WORDS: usize = size_of::<Body>() / 4;
 /// Where each row of four starts among a body's words.
 pub(crate) const POSITION: usize = 0;
-pub(crate) const VELOCITY: usize = 4;
-pub(crate) const KEPT: usize = 8;
-pub(crate) const MOVED_AND_FLAGS: usize = 12;
-pub(crate) const FLAGS_AND_EXTENT: usize = 14;
+pub(crate) const SPEED: usize = 4;
+pub(crate) const KEPT_AND_BUMP: usize = 8;
+pub(crate) const BUMP_AND_MOVED: usize = 10;
+pub(crate) const MOVED_AND_EXTENT: usize = 12;
+pub(crate) const EXTENT_AND_KEPT: usize = 14;
 
 pub(crate) const ONE_CELL: i32 = CELL as i32;
 /// The bits of a length that are less than a cell.
@@ -22,20 +30,14 @@ pub(crate) const FRACTION: i32 = ONE_CELL - 1;
 
 impl Body {
     #[inline(always)]
-    pub(crate) fn row<const AT: usize>(&self) -> Row {
+    fn row<const AT: usize>(&self) -> Row {
         let words: &[i32; WORDS] = bytemuck::cast_ref(&self.0);
         [words[AT], words[AT + 1], words[AT + 2], words[AT + 3]]
     }
 
     #[inline(always)]
-    pub(crate) fn set_row<const AT: usize>(&mut self, row: Row) {
+    fn set_row<const AT: usize>(&mut self, row: Row) {
         bytemuck::cast_mut::<_, [i32; WORDS]>(&mut self.0)[AT..AT + 4].copy_from_slice(&row);
-    }
-
-    /// Sets the first two words of a row.
-    #[inline(always)]
-    pub(crate) fn set_pair<const AT: usize>(&mut self, pair: u64) {
-        bytemuck::bytes_of_mut(&mut self.0)[4 * AT..][..8].copy_from_slice(&pair.to_ne_bytes());
     }
 }
 
@@ -47,6 +49,47 @@ pub(crate) fn load_row<const AT: usize, S: Simd>(simd: S, bodies: &[Body]) -> [L
         #[inline(always)]
         |lane| bodies[lane].row::<AT>(),
     )
+}
+
+#[inline(always)]
+pub(crate) fn store_row<const AT: usize, S: Simd>(columns: [Lanes<S>; 4], bodies: &mut [Body]) {
+    Lanes::store(
+        columns,
+        #[inline(always)]
+        |lane, row| bodies[lane].set_row::<AT>(row),
+    );
+}
+
+/// As [`load_row`], for that row and the four words after it.
+#[inline(always)]
+pub(crate) fn load_two_rows<const AT: usize, S: Simd>(simd: S, bodies: &[Body]) -> [[Lanes<S>; 4]; 2] {
+    Lanes::load_two(
+        simd,
+        #[inline(always)]
+        |lane| bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&bodies[lane].0)[4 * AT..][..32]),
+    )
+}
+
+/// Writes the rows that a move changes, each lane to the body at its `index`.
+#[inline(always)]
+pub(crate) fn store_moves<S: Simd>(
+    [position, speed, bump_and_moved]: [[Lanes<S>; 4]; 3],
+    bodies: &mut [Body],
+    index: impl Fn(usize) -> usize,
+) {
+    Lanes::store_two(
+        [position, speed],
+        #[inline(always)]
+        |lane, first, rows| {
+            let words: &mut [i32; WORDS] = bytemuck::cast_mut(&mut bodies[index(lane)].0);
+            words[POSITION + 4 * first..][..4 * rows.len()].copy_from_slice(rows.as_flattened());
+        },
+    );
+    Lanes::store(
+        bump_and_moved,
+        #[inline(always)]
+        |lane, row| bodies[index(lane)].set_row::<BUMP_AND_MOVED>(row),
+    );
 }
 
 /// The [centers](Body::center) of a group of bodies, along x and along y.
@@ -64,7 +107,7 @@ impl<S: Simd> Centers<S> {
     #[inline(always)]
     pub fn of(simd: S, bodies: &[Body]) -> Self {
         let [cell_x, cell_y, ratio_x, ratio_y] = load_row::<POSITION, S>(simd, bodies);
-        let [_, _, extent_x, extent_y] = load_row::<FLAGS_AND_EXTENT, S>(simd, bodies);
+        let [_, _, extent_x, extent_y] = load_row::<MOVED_AND_EXTENT, S>(simd, bodies);
         // As `Extent::length` and `Extent::before`. Half a length is 32 of its 64ths.
         let width = extent_x.shift_right(8);
         let height = extent_y.shift_right(8);

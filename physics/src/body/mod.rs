@@ -4,6 +4,7 @@ pub(crate) mod bounds;
 pub(crate) mod groups;
 pub(crate) mod parent;
 pub(crate) mod position;
+mod stored;
 pub(crate) mod tween;
 pub(crate) mod velocity;
 
@@ -75,20 +76,21 @@ impl Extent {
     }
 }
 
-/// A body's words, in the groups of four that the vector mover loads.
+/// A body's words, in the [rows](groups) that vector code loads.
 #[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
+#[serde(from = "stored::Raw", into = "stored::Raw")]
 #[repr(C)]
 pub(crate) struct Raw {
     pub(crate) position: Position,
     pub(crate) speed: [f32; 2],
-    pub(crate) bump: [f32; 2],
-    /// For `speed`, then for `bump`.
-    pub(crate) kept: [Kept; 4],
-    /// The units that the last tick moved it: the history that smoothing draws from.
-    pub(crate) moved: [i32; 2],
     pub(crate) flags: u32,
     pub(crate) gravity: f32,
+    pub(crate) speed_kept: [Kept; 2],
+    pub(crate) bump: [f32; 2],
+    /// The units that the last tick moved it: the history that smoothing draws from.
+    pub(crate) moved: [i32; 2],
     pub(crate) extent: [Extent; 2],
+    pub(crate) bump_kept: [Kept; 2],
 }
 
 /// The component that gives an entity a place, a size and a velocity. Every tick moves it against the tile map.
@@ -162,7 +164,7 @@ impl Body {
     /// With this friction on its bump.
     #[must_use]
     pub fn bump_friction(mut self, x: Friction, y: Friction) -> Self {
-        self.0.kept[2..].copy_from_slice(&[x.into(), y.into()]);
+        self.0.bump_kept = [x.into(), y.into()];
         self
     }
 
@@ -355,7 +357,7 @@ impl Body {
 
     /// Sets the friction on its speed.
     pub fn set_friction(&mut self, x: Friction, y: Friction) {
-        self.0.kept[..2].copy_from_slice(&[x.into(), y.into()]);
+        self.0.speed_kept = [x.into(), y.into()];
     }
 
     /// Lets it pass through everything, or not.

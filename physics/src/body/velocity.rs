@@ -144,11 +144,11 @@ impl Body {
     #[inline]
     pub(crate) fn fade(&mut self, pace: Pace) {
         let gently = self.has(flag::GENTLE);
-        let Raw { speed, bump, kept, gravity, .. } = &mut self.0;
-        kept[0].fade(&mut speed[0], gently, pace);
-        kept[1].fade(&mut speed[1], gently || is_gentle(*gravity * pace.dt), pace);
-        kept[2].fade(&mut bump[0], gently, pace);
-        kept[3].fade(&mut bump[1], gently, pace);
+        let Raw { speed, bump, speed_kept, bump_kept, gravity, .. } = &mut self.0;
+        speed_kept[0].fade(&mut speed[0], gently, pace);
+        speed_kept[1].fade(&mut speed[1], gently || is_gentle(*gravity * pace.dt), pace);
+        bump_kept[0].fade(&mut bump[0], gently, pace);
+        bump_kept[1].fade(&mut bump[1], gently, pace);
         if gently && !speed.iter().chain(&*bump).copied().any(is_gentle) {
             self.0.flags &= !flag::GENTLE;
         }

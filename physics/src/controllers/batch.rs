@@ -6,7 +6,10 @@ use quadrille_ecs::{
     threads::{BATCH, share},
 };
 
-use super::{Moment, Platformer, TopDown, vector};
+use super::{
+    Moment, Platformer, TopDown,
+    vector::{self, Tunings},
+};
 use crate::{
     Body, InstructionSet, TileMap,
     lanes::{Kernel, Simd, set_bits},
@@ -17,10 +20,14 @@ pub(super) const FEWEST_LANES: usize = 4;
 
 /// A controller, in its scalar and its vector form.
 pub(super) trait Drives: Component + Sized {
+    /// What one group leaves for the next.
+    type Known<S: Simd>;
+
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize);
     /// Returns a bit for each entity that it left untouched.
     fn drive_group<S: Simd>(
         simd: S,
+        known: &mut Option<Self::Known<S>>,
         own: &mut [Self],
         bodies: &mut [Body],
         pads: &[Controller],
@@ -29,6 +36,8 @@ pub(super) trait Drives: Component + Sized {
 }
 
 impl Drives for Platformer {
+    type Known<S: Simd> = Tunings<S>;
+
     #[inline(never)]
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
         batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], batch.map, Moment::plain(batch.rate));
@@ -37,16 +46,24 @@ impl Drives for Platformer {
     #[inline(always)]
     fn drive_group<S: Simd>(
         simd: S,
+        known: &mut Option<Self::Known<S>>,
         own: &mut [Self],
         bodies: &mut [Body],
         pads: &[Controller],
         rate: TickRate,
     ) -> u64 {
-        vector::drive_platformers(simd, own, bodies, pads, rate)
+        simd.prefetch_after(own);
+        let tunings = match known {
+            Some(tunings) if tunings.hold_for(simd, own) => tunings,
+            _ => known.insert(Tunings::of(simd, own, rate)),
+        };
+        vector::drive_platformers(simd, tunings, own, bodies, pads, rate.dt())
     }
 }
 
 impl Drives for TopDown {
+    type Known<S: Simd> = ();
+
     #[inline(never)]
     fn drive_one(batch: &mut Batch<'_, Self>, row: usize) {
         batch.own[row].drive(&mut batch.bodies[row], &batch.pads[row], Moment::plain(batch.rate));
@@ -55,6 +72,7 @@ impl Drives for TopDown {
     #[inline(always)]
     fn drive_group<S: Simd>(
         simd: S,
+        _: &mut Option<Self::Known<S>>,
         own: &mut [Self],
         bodies: &mut [Body],
         pads: &[Controller],
@@ -97,15 +115,13 @@ impl<T: Drives> Kernel for Batch<'_, T> {
 
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) {
+        let mut known = None;
         let groups = self.pads.len() / S::LANES;
         for first in (0..groups).map(|group| group * S::LANES) {
             let own = &mut self.own[first..][..S::LANES];
             let bodies = &mut self.bodies[first..][..S::LANES];
             let pads = &self.pads[first..][..S::LANES];
-            simd.prefetch_after(own);
-            simd.prefetch_after(bodies);
-            simd.prefetch_after(pads);
-            let declined = T::drive_group(simd, own, bodies, pads, self.rate);
+            let declined = T::drive_group(simd, &mut known, own, bodies, pads, self.rate);
             set_bits(declined).for_each(|lane| T::drive_one(&mut self, first + lane));
         }
         (groups * S::LANES..self.pads.len()).for_each(|row| T::drive_one(&mut self, row));

@@ -53,6 +53,7 @@ impl Default for Platformer {
             climb_speed: 5.0,
             slide_speed: MaybeSpeed::NONE,
             push_speed: 0.0,
+            spare: 0,
             button_bit: 1 << Button::Jump.id().index(),
         };
         Self { tuning, state: State::default() }

@@ -6,7 +6,7 @@ use quadrille_ecs::{Action, ActionId, Button};
 use serde::{Deserialize, Serialize};
 
 use super::{Gait, platformer_stored as stored};
-use crate::lanes::Row;
+use crate::lanes::{MAX_LANES, Row};
 
 /// An `Option<f32>` in one word, with NaN for none. Every comparison with that fails.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,6 +53,8 @@ pub(super) struct Tuning {
     pub(super) push_speed: f32,
     pub(super) corner_cells: f32,
     pub(super) climb_speed: f32,
+    /// It fills the widest lanes, which compare two tunings at once.
+    pub(super) spare: u32,
 }
 
 impl Tuning {
@@ -68,8 +70,13 @@ impl Tuning {
     }
 
     #[inline(always)]
+    pub(super) fn words(&self) -> &[u32; MAX_LANES] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline(always)]
     pub(super) fn row(&self, number: usize) -> Row {
-        bytemuck::cast_ref::<_, [i32; 15]>(self).as_chunks().0[number]
+        bytemuck::cast_ref::<_, [Row; 4]>(self)[number]
     }
 }
 
@@ -116,11 +123,6 @@ impl State {
     #[inline]
     pub(super) fn set(&mut self, switch: u32, on: bool) {
         self.switches = self.switches & !switch | if on { switch } else { 0 };
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, number: usize) -> Row {
-        bytemuck::cast_ref::<_, [Row; 2]>(self)[number]
     }
 
     #[inline(always)]

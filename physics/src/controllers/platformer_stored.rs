@@ -76,6 +76,7 @@ impl From<Tuning> for parts::Tuning {
             slide_speed: stored.walls.map(|(slide, _)| slide).into(),
             push_speed: stored.walls.map_or(0.0, |(_, push)| push),
             button_bit: 1 << stored.button.index(),
+            spare: 0,
         })
     }
 }

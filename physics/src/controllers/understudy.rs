@@ -38,9 +38,9 @@ impl Understudy {
     /// With nothing left but its size and tuning, so that two of a kind are equal.
     #[must_use]
     pub fn at_rest(self) -> Self {
-        let Raw { kept, extent, flags, .. } = self.body.0;
+        let Raw { speed_kept, bump_kept, extent, flags, .. } = self.body.0;
         let flags = flags & (flag::GHOST | flag::POINT);
-        let mut body = Body(Raw { kept, extent, flags, ..Zeroable::zeroed() });
+        let mut body = Body(Raw { speed_kept, bump_kept, extent, flags, ..Zeroable::zeroed() });
         body.set_size(self.standing_size());
         let mut legs = Platformer::default();
         legs.retune(self.legs);

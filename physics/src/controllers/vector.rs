@@ -5,75 +5,156 @@ use quadrille_ecs::{Controller, TickRate};
 use super::{
     Platformer, TopDown,
     platformer::{LEAN, OWN_JUMP_SLACK},
-    platformer_parts::switch,
-    sticks::sticks,
+    platformer_parts::{Tuning, switch},
+    sticks::{leans_further_than, load_pads, sticks},
 };
 use crate::{
     Body,
     body::{
         flag,
-        groups::{FLAGS_AND_EXTENT, MOVED_AND_FLAGS, VELOCITY, load_row},
+        groups::{SPEED, load_row, store_row},
         velocity::are_gentle,
     },
-    lanes::{Lanes, Row, Simd},
+    lanes::{Lanes, MAX_LANES, Row, Simd},
 };
+
+/// What follows from the tunings of a group of platformers. A crowd shares one as a rule, so it is kept for the next.
+pub(super) struct Tunings<S: Simd> {
+    /// The tuning of every lane, if they have the same.
+    shared: Option<Tuning>,
+    button: Lanes<S>,
+    jumps_off_walls: Lanes<S>,
+    top_speed: Lanes<S>,
+    change_on_ground: Lanes<S>,
+    change_in_air: Lanes<S>,
+    coyote_ticks: Lanes<S>,
+    buffer_ticks: Lanes<S>,
+    /// These two are upward, and so negative.
+    launch: Lanes<S>,
+    least_rise: Lanes<S>,
+    rising: Flight<S>,
+    falling: Flight<S>,
+}
+
+/// For one half of a jump.
+struct Flight<S: Simd> {
+    gravity: Lanes<S>,
+    speed_limit: Lanes<S>,
+}
+
+impl<S: Simd> Tunings<S> {
+    #[inline(always)]
+    pub(super) fn of(simd: S, platformers: &[Platformer], rate: TickRate) -> Self {
+        let dt = rate.dt();
+        let [top_speed, run_seconds, air_control, jump_height] =
+            load(simd, platformers, |it| it.tuning.row(0));
+        let [apex_seconds, least_height, fall_gravity, fall_speed] =
+            load(simd, platformers, |it| it.tuning.row(1));
+        let [coyote_seconds, buffer_seconds, slide_speed, button] =
+            load(simd, platformers, |it| it.tuning.row(2));
+        let apex = ticks(apex_seconds, rate).as_float().float_times(dt);
+        let launch = jump_height.float_times(2.0).float_over(apex);
+        let gravity = launch.float_over(apex);
+        let change = gait_change(top_speed, run_seconds, dt);
+        let first = &platformers[0].tuning;
+        Self {
+            shared: all_have(simd, platformers, first).then_some(*first),
+            button,
+            jumps_off_walls: is_some(slide_speed),
+            top_speed,
+            change_on_ground: change,
+            change_in_air: change.float_times(air_control),
+            coyote_ticks: grace_ticks(coyote_seconds, rate),
+            buffer_ticks: grace_ticks(buffer_seconds, rate),
+            launch: launch.negated(),
+            least_rise: gravity.float_times(2.0).float_times(least_height).square_root().negated(),
+            rising: Flight::new(gravity, fall_speed, dt),
+            falling: Flight::new(gravity.float_times(fall_gravity), fall_speed, dt),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn hold_for(&self, simd: S, platformers: &[Platformer]) -> bool {
+        match &self.shared {
+            Some(tuning) => all_have(simd, platformers, tuning),
+            None => false,
+        }
+    }
+}
+
+impl<S: Simd> Flight<S> {
+    #[inline(always)]
+    fn new(gravity: Lanes<S>, fall_speed: Lanes<S>, dt: f32) -> Self {
+        let speed_limit =
+            fall_speed.float_minus(gravity.float_times(0.5).float_times(dt)).float_at_least(0.0);
+        Self { gravity, speed_limit }
+    }
+}
+
+/// Bit for bit.
+#[inline(always)]
+fn all_have<S: Simd>(simd: S, platformers: &[Platformer], tuning: &Tuning) -> bool {
+    let mut differences = Lanes::splat(simd, 0);
+    for first in (0..MAX_LANES).step_by(S::LANES) {
+        let words = Lanes::read(simd, &tuning.words()[first..]);
+        for platformer in &platformers[..S::LANES] {
+            differences = differences | (words - Lanes::read(simd, &platformer.tuning.words()[first..]));
+        }
+    }
+    differences.nonzero_bits() == 0
+}
 
 /// As [`Platformer::drive`], for running and jumping. Returns a bit for each entity that it left untouched.
 #[inline(always)]
 pub(super) fn drive_platformers<S: Simd>(
     simd: S,
+    tunings: &Tunings<S>,
     platformers: &mut [Platformer],
     bodies: &mut [Body],
     pads: &[Controller],
-    rate: TickRate,
+    dt: f32,
 ) -> u64 {
-    let dt = rate.dt();
-    let old_body @ [speed_x, speed_y, flags, _] = load_bodies(simd, bodies);
-    let old_state @ [may_jump, wants_to_jump, rising, switches] =
-        load(simd, platformers, |it| it.state.row(0));
-    let [may_wall_jump, ignores_stick, climbed_at, _] = load(simd, platformers, |it| it.state.row(1));
-    let [top_speed, run_seconds, air_control, jump_height] = load(simd, platformers, |it| it.tuning.row(0));
-    let [apex_seconds, least_height, fall_gravity, fall_speed] =
-        load(simd, platformers, |it| it.tuning.row(1));
-    let [coyote_seconds, buffer_seconds, slide_speed, button] =
-        load(simd, platformers, |it| it.tuning.row(2));
-    let [buttons, sticks_word, buttons_before, _] = load(simd, pads, |pad| bytemuck::cast(pad.words()));
-    let [stick, lean] = sticks(sticks_word);
-    let held = buttons.has(button);
-    let pressed = buttons.without(buttons_before).has(button);
+    let [buttons, sticks_word, buttons_before, _] = load_pads(simd, pads);
+    let [stick, _] = sticks(sticks_word);
+    let held = buttons.has(tunings.button);
+    let pressed = buttons.without(buttons_before).has(tunings.button);
+    let old_body @ [speed_x, speed_y, flags, _] = load_row::<SPEED, S>(simd, bodies);
+    let [old_state, [may_wall_jump, ignores_stick, climbed_at, _]] = Lanes::load_two(
+        simd,
+        #[inline(always)]
+        |lane| bytemuck::cast(platformers[lane].state),
+    );
+    let [may_jump, wants_to_jump, rising, switches] = old_state;
     // It may be at a ladder or a wall, or drop through a floor.
-    let at_ladder = lean.magnitude().exceeds(LEAN) | switches & switch::CLIMBING | is_some(climbed_at);
-    let at_wall = is_some(slide_speed) | may_wall_jump | ignores_stick;
+    let at_ladder = leans_further_than(sticks_word, LEAN) | switches & switch::CLIMBING | is_some(climbed_at);
+    let at_wall = tunings.jumps_off_walls | may_wall_jump | ignores_stick;
     let unusual = at_ladder | at_wall | is_not_finite(speed_x) | is_not_finite(speed_y);
-
-    let apex = ticks(apex_seconds, rate).as_float().float_times(dt);
-    let launch = jump_height.float_times(2.0).float_over(apex);
-    let gravity = launch.float_over(apex);
     let on_ground = flags.has(flag::GROUND);
 
+    simd.prefetch_after(bodies);
+
     // `count_down` and `jump`.
-    let may_jump = renewed(may_jump, on_ground, coyote_seconds, rate);
-    let wants_to_jump = renewed(wants_to_jump, pressed, buffer_seconds, rate);
+    let may_jump = on_ground.choose(tunings.coyote_ticks, (may_jump - 1).max(0));
+    let wants_to_jump = pressed.choose(tunings.buffer_ticks, (wants_to_jump - 1).max(0));
     let jumps = may_jump.exceeds(0) & wants_to_jump.exceeds(0);
     let jumps_while_rising = jumps & speed_y.float_is_below(0.0);
-    let speed_y = jumps.choose(launch.negated(), speed_y);
-    let rising = jumps.choose(launch.negated(), rising);
+    let speed_y = jumps.choose(tunings.launch, speed_y);
+    let rising = jumps.choose(tunings.launch, rising);
 
     // `run`.
-    let change = gait_change(top_speed, run_seconds, dt).float_times(on_ground.choose(1.0, air_control));
+    let change = on_ground.choose(tunings.change_on_ground, tunings.change_in_air);
     let declined = unusual | jumps_while_rising | are_gentle(change);
-    let gap = stick.float_times(top_speed).float_minus(speed_x);
+    let gap = stick.float_times(tunings.top_speed).float_minus(speed_x);
     let speed_x = speed_x.float_plus(gap.float_at_least(change.negated()).float_at_most(change));
 
     // `fly`.
     let expected = rising.float_minus(OWN_JUMP_SLACK);
     let own_jump =
         speed_y.float_is_below(0.0).without(speed_y.float_is_below(expected) | is_not_finite(rising));
-    let least_rise = gravity.float_times(2.0).float_times(least_height).square_root().negated();
-    let speed_y = own_jump.without(held).choose(speed_y.float_at_least(least_rise), speed_y);
+    let speed_y = own_jump.without(held).choose(speed_y.float_at_least(tunings.least_rise), speed_y);
     let goes_up = speed_y.float_is_below(0.0);
-    let gravity = goes_up.choose(gravity, gravity.float_times(fall_gravity));
-    let limit = fall_speed.float_minus(gravity.float_times(0.5).float_times(dt)).float_at_least(0.0);
+    let gravity = goes_up.choose(tunings.rising.gravity, tunings.falling.gravity);
+    let limit = goes_up.choose(tunings.rising.speed_limit, tunings.falling.speed_limit);
     let rising = own_jump.choose(speed_y.float_plus(gravity.float_times(dt)), f32::NAN);
 
     let body = [
@@ -82,7 +163,9 @@ pub(super) fn drive_platformers<S: Simd>(
         faced(flags, stick),
         gravity.float_at_most(Body::MAX_GRAVITY),
     ];
-    store_bodies(Lanes::keep_where(declined, old_body, body), bodies);
+    store_row::<SPEED, S>(Lanes::keep_where(declined, old_body, body), bodies);
+    // Asked for all at once, the three columns would hold up the work.
+    simd.prefetch_after(pads);
     let switches = jumps & switch::JUMPED | jumps.with(switch::AIRBORNE).without(on_ground);
     let state = [may_jump.without(jumps | goes_up), wants_to_jump.without(jumps), rising, switches];
     Lanes::store(
@@ -102,18 +185,15 @@ pub(super) fn drive_top_downs<S: Simd>(
     pads: &[Controller],
     rate: TickRate,
 ) -> u64 {
-    let old_body @ [speed_x, speed_y, flags, gravity] = load_bodies(simd, bodies);
-    let [top_speed, seconds, sticks_word, _] = Lanes::load(
-        simd,
-        #[inline(always)]
-        |lane| {
-            let [speed, seconds] = bytemuck::cast(top_downs[lane].gait);
-            [speed, seconds, pads[lane].words()[1] as i32, 0]
-        },
-    );
+    simd.prefetch_after(bodies);
+    let old_body @ [speed_x, speed_y, flags, gravity] = load_row::<SPEED, S>(simd, bodies);
+    let [top_speed, seconds, ..] = load(simd, top_downs, |it| bytemuck::cast([it.gait, it.gait]));
+    let [_, sticks_word, ..] = load_pads(simd, pads);
     let [stick_x, stick_y] = sticks(sticks_word);
     let change = gait_change(top_speed, seconds, rate.dt());
     let declined = is_not_finite(speed_x) | is_not_finite(speed_y) | are_gentle(change);
+    simd.prefetch_after(top_downs);
+    simd.prefetch_after(pads);
     let [aim_x, aim_y] = no_longer_than([stick_x, stick_y], flags.with(1.0));
     let gap = [
         aim_x.float_times(top_speed).float_minus(speed_x),
@@ -121,7 +201,7 @@ pub(super) fn drive_top_downs<S: Simd>(
     ];
     let [change_x, change_y] = no_longer_than(gap, change);
     let body = [speed_x.float_plus(change_x), speed_y.float_plus(change_y), faced(flags, stick_x), gravity];
-    store_bodies(Lanes::keep_where(declined, old_body, body), bodies);
+    store_row::<SPEED, S>(Lanes::keep_where(declined, old_body, body), bodies);
     declined.nonzero_bits()
 }
 
@@ -132,27 +212,6 @@ fn load<S: Simd, T>(simd: S, group: &[T], row: impl Fn(&T) -> Row) -> [Lanes<S>;
         #[inline(always)]
         |lane| row(&group[lane]),
     )
-}
-
-/// Speed x and y, flags and gravity.
-#[inline(always)]
-fn load_bodies<S: Simd>(simd: S, bodies: &[Body]) -> [Lanes<S>; 4] {
-    let [speed_x, speed_y, ..] = load_row::<VELOCITY, S>(simd, bodies);
-    let [.., flags, gravity] = load_row::<MOVED_AND_FLAGS, S>(simd, bodies);
-    [speed_x, speed_y, flags, gravity]
-}
-
-#[inline(always)]
-fn store_bodies<S: Simd>(columns: [Lanes<S>; 4], bodies: &mut [Body]) {
-    Lanes::store(
-        columns,
-        #[inline(always)]
-        |lane, row| {
-            let [speed, flags_and_gravity]: [u64; 2] = bytemuck::cast(row);
-            bodies[lane].set_pair::<VELOCITY>(speed);
-            bodies[lane].set_pair::<FLAGS_AND_EXTENT>(flags_and_gravity);
-        },
-    );
 }
 
 /// Of a `MaybeSpeed`.
@@ -173,11 +232,10 @@ fn ticks<S: Simd>(seconds: Lanes<S>, rate: TickRate) -> Lanes<S> {
     seconds.float_at_most(DAY).float_times(rate.hz() as f32).float_plus(0.5).truncate().max(1)
 }
 
-/// A count of ticks that starts again where `now` holds, and elsewhere runs down.
+/// The count that lets something hold now and for these seconds more.
 #[inline(always)]
-fn renewed<S: Simd>(count: Lanes<S>, now: Lanes<S>, seconds: Lanes<S>, rate: TickRate) -> Lanes<S> {
-    let grace = ticks(seconds, rate) & seconds.exceeds(0);
-    now.choose(grace + 1, (count - 1).max(0))
+fn grace_ticks<S: Simd>(seconds: Lanes<S>, rate: TickRate) -> Lanes<S> {
+    (ticks(seconds, rate) & seconds.exceeds(0)) + 1
 }
 
 /// As [`Gait::change`](super::Gait::change). Positive floats compare as their bits do.

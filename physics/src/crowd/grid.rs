@@ -21,27 +21,27 @@ use crate::{
 /// Only this many members of a bucket push, which bounds the cost of a pile.
 const MOST_PUSHERS: u32 = 12;
 
-/// Discs as a column each for x, y, width and place in the sorted order. There are some to spare at the end, so that a
-/// whole window can be read from any of them on.
-pub(super) type Columns = [Vec<u32>; 4];
-
-/// Who is at a place in the sorted order.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Seat {
-    member: u32,
-    pub(super) bucket: u32,
-}
+/// Discs as a column each for x, y and width. There are some to spare at the end, so that a whole window can be read
+/// from any of them on.
+pub(super) type Columns = [Vec<u32>; 3];
 
 #[derive(Clone, Default)]
 pub(super) struct Grid {
     /// Those that have members, narrowest first.
     pub(super) classes: Vec<Class>,
+    pub(super) has_one_width: bool,
     /// Each member's place, in the order of the world's archetypes.
     pub(super) places: Vec<u32>,
-    /// By place, with some to spare as in the columns.
-    pub(super) seats: Vec<Seat>,
+    /// The member at each place. This and the next two have some to spare, as the columns do.
+    seated: Vec<u32>,
+    /// That member's bucket.
+    pub(super) buckets: Vec<u32>,
+    /// How many pushers come before it, if some are left out.
+    ranks: Vec<u32>,
     pub(super) sorted: Columns,
-    /// The discs that push, if some bucket has too many. Otherwise it is empty, and they all do.
+    /// The buckets that have too many.
+    piles: Vec<u32>,
+    /// The discs that push, if some bucket has too many. Otherwise they all do.
     thinned: Columns,
     /// Where each bucket starts among those that push, and then the end a few times.
     starts: Vec<u32>,
@@ -53,12 +53,12 @@ impl Grid {
         self.members.gather(world, rate, set);
         self.places.resize(self.members.discs.len(), 0);
         let Some(widths) = self.members.widths() else { return };
+        self.has_one_width = widths[0] == widths[1];
         let classes = self.lay_out(widths);
         self.find_buckets(&classes, set);
-        let fullest = self.seat();
+        self.seat();
         self.fill_columns(set);
-        self.thinned.iter_mut().for_each(Vec::clear);
-        if fullest > MOST_PUSHERS {
+        if !self.piles.is_empty() {
             self.thin();
         }
     }
@@ -91,84 +91,98 @@ impl Grid {
         classes
     }
 
-    /// Leaves each member's bucket in `places`.
+    /// Leaves each member's bucket in its disc and in `places`.
     fn find_buckets(&mut self, classes: &[Class; CLASSES], set: InstructionSet) {
-        let members = &self.members.discs;
+        let members = &mut self.members.discs;
         let sole = (self.classes.len() == 1).then(|| &self.classes[0]);
         share(
             members.len(),
-            members.chunks(BATCH).zip(self.places.chunks_mut(BATCH)),
+            members.chunks_mut(BATCH).zip(self.places.chunks_mut(BATCH)),
             |(members, buckets)| {
                 let in_groups = sole.map_or(0, |class| set.run(FindBuckets { class, members, buckets }));
-                for (member, bucket) in members.iter().zip(buckets).skip(in_groups) {
+                for (member, bucket) in members.iter_mut().zip(buckets).skip(in_groups) {
                     let class = &classes[class_of(member.width)];
                     *bucket = class.first_bucket + (class.square(member.x, member.y) & class.mask);
+                    member.bucket = *bucket;
                 }
             },
         );
     }
 
-    /// Turns each member's bucket into its place. Returns the most that a bucket holds.
-    fn seat(&mut self) -> u32 {
+    /// Turns each member's bucket into its place.
+    fn seat(&mut self) {
         let buckets = self.classes.iter().map(|class| class.mask as usize + 1).sum::<usize>();
-        let fullest = count_into_starts(self.places.iter().copied(), buckets + 2, &mut self.starts);
+        self.piles.clear();
+        self.piles.reserve(self.places.len() / MOST_PUSHERS as usize);
+        count_into_starts(self.places.iter().copied(), buckets + 2, &mut self.starts, |bucket, count| {
+            if count == MOST_PUSHERS + 1 {
+                std::hint::cold_path();
+                self.piles.push(bucket);
+            }
+        });
         // Wiping them brings them into the cache much sooner than the scattered writes would.
-        self.seats.clear();
-        self.seats.resize(self.places.len() + MAX_WINDOW, Seat::default());
+        self.seated.clear();
+        self.seated.resize(self.places.len() + MAX_WINDOW, 0);
         let next_places = &mut self.starts[1..];
-        let seats = &mut self.seats[..];
+        let seated = &mut self.seated[..];
         for (bucket_then_place, member) in self.places.iter_mut().zip(0..) {
-            let bucket = *bucket_then_place;
-            let next = &mut next_places[bucket as usize];
+            let next = &mut next_places[*bucket_then_place as usize];
             *bucket_then_place = std::mem::replace(next, *next + 1);
-            seats[*bucket_then_place as usize] = Seat { member, bucket };
+            seated[*bucket_then_place as usize] = member;
         }
-        fullest
     }
 
     fn fill_columns(&mut self, set: InstructionSet) {
-        let Self { seats, sorted, members, .. } = self;
-        let [xs, ys, widths, places] = sorted;
-        for column in [&mut *xs, ys, widths] {
-            column.resize(seats.len(), 0);
-        }
-        places.extend(places.len() as u32..seats.len() as u32);
-        let columns = xs.chunks_mut(BATCH).zip(ys.chunks_mut(BATCH)).zip(widths.chunks_mut(BATCH));
-        share(seats.len(), seats.chunks(BATCH).zip(columns), |(seats, ((xs, ys), widths))| {
-            set.run(FillColumns { members: &members.discs, seats, columns: [xs, ys, widths] });
+        let Self { seated, sorted: [xs, ys, widths], buckets, members, .. } = self;
+        let [xs, ys, widths, buckets] = [xs, ys, widths, buckets].map(|column| {
+            column.resize(seated.len(), 0);
+            column.chunks_mut(BATCH)
+        });
+        let pieces = seated.chunks(BATCH).zip(xs.zip(ys).zip(widths.zip(buckets)));
+        share(seated.len(), pieces, |(seated, ((xs, ys), (widths, buckets)))| {
+            set.run(FillColumns { members: &members.discs, seated, columns: [xs, ys, widths, buckets] });
         });
     }
 
     /// Leaves out those past the most of each bucket. What lies between two piles is copied in one piece.
     fn thin(&mut self) {
-        let mut keep = |places: Range<usize>| {
-            self.thinned
-                .iter_mut()
-                .zip(&self.sorted)
-                .for_each(|(kept, all)| kept.extend(&all[places.clone()]));
+        let Self { piles, starts, sorted, thinned, ranks, seated, .. } = self;
+        piles.sort_unstable();
+        thinned.iter_mut().for_each(Vec::clear);
+        ranks.clear();
+        let mut keep = |until: u32, and_skip_until: u32| {
+            let pushers = thinned[0].len() as u32;
+            let places = ranks.len()..until as usize;
+            ranks.extend(pushers..pushers + places.len() as u32);
+            ranks.resize(and_skip_until as usize, pushers + places.len() as u32);
+            thinned.iter_mut().zip(&*sorted).for_each(|(kept, all)| kept.extend(&all[places.clone()]));
         };
-        let mut start = 0;
-        let mut uncopied = 0;
-        let mut left_out = 0;
-        for end in &mut self.starts[1..] {
-            if *end - start > MOST_PUSHERS {
-                keep(uncopied..(start + MOST_PUSHERS) as usize);
-                uncopied = *end as usize;
-                left_out += *end - start - MOST_PUSHERS;
-            }
-            start = std::mem::replace(end, *end - left_out);
+        for pile in piles.iter().map(|bucket| *bucket as usize) {
+            keep(starts[pile] + MOST_PUSHERS, starts[pile + 1]);
         }
-        keep(uncopied..self.seats.len());
-    }
+        keep(seated.len() as u32, seated.len() as u32);
 
-    #[inline(always)]
-    pub(super) fn is_thinned(&self) -> bool {
-        !self.thinned[0].is_empty()
+        // From the end, so that each pile's own start is still its place.
+        let mut end = starts.len();
+        for pile in piles.iter().rev().map(|bucket| *bucket as usize) {
+            let left_out = starts[pile + 1] - ranks[starts[pile + 1] as usize];
+            starts[pile + 1..end].iter_mut().for_each(|start| *start -= left_out);
+            end = pile + 1;
+        }
     }
 
     #[inline(always)]
     pub(super) fn pushers(&self) -> &Columns {
-        if self.is_thinned() { &self.thinned } else { &self.sorted }
+        if self.piles.is_empty() { &self.sorted } else { &self.thinned }
+    }
+
+    /// How many pushers come before each place from `first` on.
+    #[inline(always)]
+    pub(super) fn ranks_from<S: Simd>(&self, simd: S, first: usize) -> Lanes<S> {
+        match self.piles.is_empty() {
+            true => Lanes::numbered(simd) + first as u32,
+            false => Lanes::read(simd, &self.ranks[first..]),
+        }
     }
 
     /// Where each of a class's buckets starts among the pushers, and the next three.
@@ -203,7 +217,7 @@ impl Grid {
 /// Finds the buckets of as many whole groups of one class as there are, and returns the number of members in them.
 struct FindBuckets<'a> {
     class: &'a Class,
-    members: &'a [Disc],
+    members: &'a mut [Disc],
     buckets: &'a mut [u32],
 }
 
@@ -213,23 +227,24 @@ impl Kernel for FindBuckets<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> usize {
         let Self { class, members, buckets } = self;
-        for (members, buckets) in members.chunks_exact(S::LANES).zip(buckets.chunks_exact_mut(S::LANES)) {
+        for (members, buckets) in members.chunks_exact_mut(S::LANES).zip(buckets.chunks_exact_mut(S::LANES)) {
             let [x, y, ..] = Lanes::load(
                 simd,
                 #[inline(always)]
                 |lane| bytemuck::cast(members[lane]),
             );
             ((class.squares(x, y) & class.mask) + class.first_bucket).write(buckets);
+            members.iter_mut().zip(buckets).for_each(|(member, bucket)| member.bucket = *bucket);
         }
         members.len() / S::LANES * S::LANES
     }
 }
 
-/// Copies the discs of as many whole groups of seats as there are. The rest are spare ones.
+/// Copies the discs of as many whole groups of places as there are. The rest are spare ones.
 struct FillColumns<'a> {
     members: &'a [Disc],
-    seats: &'a [Seat],
-    columns: [&'a mut [u32]; 3],
+    seated: &'a [u32],
+    columns: [&'a mut [u32]; 4],
 }
 
 impl Kernel for FillColumns<'_> {
@@ -237,16 +252,17 @@ impl Kernel for FillColumns<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { members, seats, columns: [xs, ys, widths] } = self;
-        for (group, seats) in seats.chunks_exact(S::LANES).enumerate() {
-            let [x, y, width, _] = Lanes::load(
+        let Self { members, seated, columns: [xs, ys, widths, buckets] } = self;
+        for (group, seated) in seated.chunks_exact(S::LANES).enumerate() {
+            let [x, y, width, bucket] = Lanes::load(
                 simd,
                 #[inline(always)]
-                |lane| bytemuck::cast(members[seats[lane].member as usize]),
+                |lane| bytemuck::cast(members[seated[lane] as usize]),
             );
             x.write(&mut xs[group * S::LANES..]);
             y.write(&mut ys[group * S::LANES..]);
             width.write(&mut widths[group * S::LANES..]);
+            bucket.write(&mut buckets[group * S::LANES..]);
         }
     }
 }

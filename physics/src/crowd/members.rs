@@ -12,7 +12,7 @@ use super::Crowd;
 use crate::{
     Body, InstructionSet,
     body::{
-        groups::{Centers, MOVED_AND_FLAGS, load_row},
+        groups::{Centers, MOVED_AND_EXTENT, load_row},
         position::BITS,
     },
     lanes::{Kernel, Lanes, Simd},
@@ -33,8 +33,8 @@ pub(super) struct Disc {
     pub(super) x: i32,
     pub(super) y: i32,
     pub(super) width: i32,
-    /// It fills a row of four words.
-    pub(super) spare: u32,
+    /// The grid fills it in.
+    pub(super) bucket: u32,
 }
 
 impl Disc {
@@ -48,7 +48,7 @@ impl Disc {
         let scrambled = id.wrapping_mul(SCRAMBLE) as i32;
         let aside = IVec2::new(scrambled >> 27, scrambled << 5 >> 27);
         let IVec2 { x, y } = (center >> UNIT_BITS_IN_STEP).as_ivec2().wrapping_add(aside);
-        Self { x, y, width: width.clamp(NARROWEST, WIDEST), spare: 0 }
+        Self { x, y, width: width.clamp(NARROWEST, WIDEST), bucket: 0 }
     }
 }
 
@@ -126,7 +126,7 @@ impl Kernel for Gather<'_> {
         for ((bodies, ids), discs) in groups.zip(self.discs.chunks_exact_mut(S::LANES)) {
             simd.prefetch_after(bodies);
             let Centers { cell, offset, size } = Centers::of(simd, bodies);
-            let [moved_x, moved_y, ..] = load_row::<MOVED_AND_FLAGS, S>(simd, bodies);
+            let [moved_x, moved_y, ..] = load_row::<MOVED_AND_EXTENT, S>(simd, bodies);
             let scrambled = Lanes::read(simd, ids) * SCRAMBLE;
             let x =
                 steps(cell[0], offset[0], moved_x, self.half_ticks_ahead) + scrambled.shift_right_signed(27);

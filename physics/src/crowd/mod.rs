@@ -9,6 +9,7 @@ use glam::Vec2;
 use hecs::World;
 use quadrille_ecs::{
     TickRate, TimeScale,
+    cache::prefetch_past,
     threads::{BATCH, share},
 };
 use serde::{Deserialize, Serialize};
@@ -112,6 +113,7 @@ fn nudge(
 ) {
     for (row, ((body, crowd), place)) in bodies.iter_mut().zip(crowds).zip(places).enumerate() {
         let dt = scales.map_or(dt, |scales| dt * scales[row].get());
+        prefetch_past(body);
         body.nudge(pushes[*place as usize] * (crowd.yielding * dt));
     }
 }

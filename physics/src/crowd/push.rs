@@ -40,7 +40,7 @@ impl Kernel for Pushes<'_> {
                     let members = place..place + count;
                     let is_own = others.first == class.first && !one_by_one;
                     if !(is_own && group.meet_own_class(simd, grid, class, members.clone())) {
-                        group.meet_one_by_one(grid, others, members);
+                        group.meet_one_by_one(simd, grid, others, members);
                     }
                 }
                 group.write(stiffness, &mut pushes[place - first..][..count]);
@@ -54,7 +54,8 @@ struct Group<S: Simd> {
     x: Lanes<S>,
     y: Lanes<S>,
     width: Lanes<S>,
-    place: Lanes<S>,
+    /// How many pushers come before each.
+    rank: Lanes<S>,
     push_x: Lanes<S>,
     push_y: Lanes<S>,
     neighbors: Lanes<S>,
@@ -62,13 +63,14 @@ struct Group<S: Simd> {
 
 impl<S: Simd> Group<S> {
     #[inline(always)]
-    fn new(simd: S, Grid { sorted: [xs, ys, widths, places], .. }: &Grid, first: usize) -> Self {
+    fn new(simd: S, grid: &Grid, first: usize) -> Self {
+        let [xs, ys, widths] = &grid.sorted;
         let zero = Lanes::splat(simd, 0);
         Self {
             x: Lanes::read(simd, &xs[first..]),
             y: Lanes::read(simd, &ys[first..]),
             width: Lanes::read(simd, &widths[first..]),
-            place: Lanes::read(simd, &places[first..]),
+            rank: grid.ranks_from(simd, first),
             push_x: zero,
             push_y: zero,
             neighbors: zero,
@@ -77,10 +79,10 @@ impl<S: Simd> Group<S> {
 
     /// How far a member has to look in another class depends on its width, so each does that by itself.
     #[inline(always)]
-    fn meet_one_by_one(&mut self, grid: &Grid, class: &Class, members: Range<usize>) {
-        let [xs, ys, widths, _] = &grid.sorted;
-        for member in members {
-            let only = self.place.equals(member as u32);
+    fn meet_one_by_one(&mut self, simd: S, grid: &Grid, class: &Class, members: Range<usize>) {
+        let [xs, ys, widths] = &grid.sorted;
+        for (member, lane) in members.zip(0_u32..) {
+            let only = Lanes::numbered(simd).equals(lane);
             let Some(span) = class.span_for(widths[member]) else {
                 self.meet(grid, grid.all_of(class), only);
                 continue;
@@ -98,37 +100,27 @@ impl<S: Simd> Group<S> {
     /// too small or its seam is in the way.
     #[inline(always)]
     fn meet_own_class(&mut self, simd: S, grid: &Grid, class: &Class, members: Range<usize>) -> bool {
-        let seats = &grid.seats[members.start..][..S::LANES];
-        let first_square = seats[0].bucket - class.first_bucket;
-        let last_square = seats[members.len() - 1].bucket - class.first_bucket;
-        let squares = last_square - first_square + 3;
-        let is_at_seam = |down| class.bucket_beside(first_square, -1, down) + squares > class.mask + 1;
-        if !class.has_rows_apart() || is_at_seam(-1) | is_at_seam(0) | is_at_seam(1) {
+        let buckets = &grid.buckets[members.start..][..S::LANES];
+        let first_square = buckets[0] - class.first_bucket;
+        let last_ahead = buckets[members.len() - 1] - buckets[0];
+        let [above, beside, below] = [-1, 0, 1].map(
+            #[inline(always)]
+            |down| class.bucket_beside(first_square, -1, down),
+        );
+        if !class.has_rows_apart() || above.max(beside).max(below) + last_ahead + 2 > class.mask {
             return false;
         }
-        // Meeting itself only adds a neighbor, so it skips that. In a thinned grid it may not be among the pushers.
-        let skipped = if grid.is_thinned() { self.place.with(-1) } else { self.place };
-        self.neighbors = self.neighbors + i32::from(!grid.is_thinned());
 
-        let starts = grid.starts_of(class);
-        let is_member = self.place.with(members.end as u32).exceeds(self.place);
-        for down in -1..2 {
-            let left = |lane: usize| {
-                class.bucket_beside(seats[lane].bucket.wrapping_sub(class.first_bucket), -1, down) as usize
-            };
-            let [start, _, _, end] = Lanes::load(
-                simd,
-                #[inline(always)]
-                |lane| {
-                    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&starts[left(lane)..left(lane) + 4]))
-                },
-            );
+        let is_member = self.x.with(members.len() as u32).exceeds(Lanes::numbered(simd));
+        let ahead = (Lanes::read(simd, buckets) - buckets[0]) & is_member;
+        for left in [above, beside, below] {
+            let starts = &grid.starts_of(class)[left as usize..][..last_ahead as usize + 4];
+            let [start, _, _, end] = ahead.load_from(starts);
             // The members are in order, so their runs are too, and all lie in one or two windows as a rule.
-            let mut window = starts[left(0)] as usize;
-            let last_end = starts[left(members.len() - 1) + 3] as usize;
-            while window < last_end {
-                self.meet_in_window(grid, window, [start, end & is_member], skipped);
-                window += S::WINDOW;
+            let mut window = starts[0];
+            while window < starts[last_ahead as usize + 3] {
+                self.meet_in_window(grid, window, [start, end & is_member]);
+                window += S::WINDOW as u32;
             }
         }
         true
@@ -136,23 +128,23 @@ impl<S: Simd> Group<S> {
 
     /// Each lane goes through as much of its own run of pushers as lies in the window that starts at `first`.
     #[inline(always)]
-    fn meet_in_window(&mut self, grid: &Grid, first: usize, [start, end]: [Lanes<S>; 2], skipped: Lanes<S>) {
-        let [xs, ys, widths, places] = grid.pushers();
-        let [xs, ys, widths, places] = [xs, ys, widths, places].map(
+    fn meet_in_window(&mut self, grid: &Grid, first: u32, [start, end]: [Lanes<S>; 2]) {
+        let [xs, ys, widths] = grid.pushers().each_ref().map(
             #[inline(always)]
-            |column| &column[first..first + S::WINDOW],
+            |column| &column[first as usize..][..S::WINDOW],
         );
-        let skipped = skipped - first as u32;
-        let end = (end - first as u32).min(S::WINDOW as u32);
-        let mut next = (start - first as u32).max(0);
+        let rank = self.rank - first;
+        let end = (end - first).min(S::WINDOW as u32);
+        let mut next = (start - first).max(0);
+        let has_one_width = grid.has_one_width;
+        let own_radii = self.radii_with(self.width);
         loop {
-            // A mask is -1.
-            next = next - next.equals(skipped);
             let has_more = end.exceeds(next);
             if has_more.nonzero_bits() == 0 {
                 return;
             }
-            self.add_push([next.pick(xs), next.pick(ys), next.pick(widths), next.pick(places)], has_more);
+            let radii = if has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
+            self.add_push([next.pick(xs), next.pick(ys)], radii, rank.exceeds(next), has_more);
             next = next + 1;
         }
     }
@@ -160,11 +152,18 @@ impl<S: Simd> Group<S> {
     /// Some lanes meet every pusher of a run.
     #[inline(always)]
     fn meet(&mut self, grid: &Grid, run: Range<usize>, lanes: Lanes<S>) {
-        let [xs, ys, widths, places] = grid.pushers();
+        let [xs, ys, widths] = grid.pushers();
         for other in run {
-            let (x, y) = (lanes.with(xs[other]), lanes.with(ys[other]));
-            self.add_push([x, y, lanes.with(widths[other]), lanes.with(places[other])], lanes);
+            let center = [lanes.with(xs[other]), lanes.with(ys[other])];
+            let radii = self.radii_with(lanes.with(widths[other]));
+            self.add_push(center, radii, self.rank.exceeds(other as u32), lanes);
         }
+    }
+
+    /// Each one's radius plus another's, as an `f32`.
+    #[inline(always)]
+    fn radii_with(&self, width: Lanes<S>) -> Lanes<S> {
+        (self.width + width).as_float().float_times(0.5)
     }
 
     /// Each neighbor pushes along the line between the centers, by the depth of the overlap:
@@ -173,11 +172,10 @@ impl<S: Simd> Group<S> {
     /// push = away / distance * (radii - distance) = away * (radii / distance - 1)
     /// ```
     #[inline(always)]
-    fn add_push(&mut self, [x, y, width, place]: [Lanes<S>; 4], lanes: Lanes<S>) {
+    fn add_push(&mut self, [x, y]: [Lanes<S>; 2], radii: Lanes<S>, is_earlier: Lanes<S>, lanes: Lanes<S>) {
         // Of two on the very same spot, the later is a step aside. A member gets no push from itself.
-        let away_x = (self.x - x - self.place.exceeds(place)).as_float();
+        let away_x = (self.x - x - is_earlier).as_float();
         let away_y = (self.y - y).as_float();
-        let radii = (self.width + width).as_float().float_times(0.5);
         let squared = away_x.float_times(away_x).float_plus(away_y.float_times(away_y));
         let distance = squared.float_plus(0.25).square_root();
         let touches = distance.float_is_below(radii) & lanes;
@@ -193,11 +191,16 @@ impl<S: Simd> Group<S> {
     fn write(&self, stiffness: f32, pushes: &mut [Vec2]) {
         let full = self.x.with(FULL_NEIGHBORS as f32 / STEPS_PER_CELL);
         let share = full.float_over(self.neighbors.max(FULL_NEIGHBORS).as_float());
-        let mut xs = limited(self.push_x.as_float().float_times(share).float_times(stiffness));
-        let mut ys = limited(self.push_y.as_float().float_times(share).float_times(stiffness));
-        for (push, (x, y)) in pushes.iter_mut().zip(xs.each().iter().zip(ys.each())) {
-            *push = Vec2::new(f32::from_bits(*x), f32::from_bits(*y));
-        }
+        let xs = limited(self.push_x.as_float().float_times(share).float_times(stiffness));
+        let ys = limited(self.push_y.as_float().float_times(share).float_times(stiffness));
+        let count = pushes.len();
+        let mut write = |count: usize| {
+            for (push, (x, y)) in pushes[..count].iter_mut().zip(xs.words().iter().zip(ys.words())) {
+                *push = Vec2::new(f32::from_bits(*x), f32::from_bits(*y));
+            }
+        };
+        // With a count that it knows, the compiler writes the whole group at once.
+        if count == S::LANES { write(S::LANES) } else { write(count) }
     }
 }
 

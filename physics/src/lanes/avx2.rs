@@ -37,6 +37,15 @@ impl Columns for V3 {
     }
 
     #[inline(always)]
+    fn running_sums(self, words: __m256i) -> __m256i {
+        let avx = self.avx2;
+        let words = avx._mm256_add_epi32(words, avx._mm256_slli_si256::<4>(words));
+        let in_halves = avx._mm256_add_epi32(words, avx._mm256_slli_si256::<8>(words));
+        let totals = avx._mm256_shuffle_epi32::<0xff>(in_halves);
+        avx._mm256_add_epi32(in_halves, avx._mm256_permute2x128_si256::<0x08>(totals, totals))
+    }
+
+    #[inline(always)]
     fn look_up(self, words: __m256i, table: [i32; 4]) -> __m256i {
         cast(self.avx._mm256_permutevar_ps(cast([table; 2]), words))
     }

@@ -30,12 +30,68 @@ impl Columns for V4 {
     #[inline(always)]
     fn store(self, columns: [__m512i; 4], mut row: impl FnMut(usize, Row)) {
         let avx = self.avx512f;
-        for (lane, rows) in transpose_quarters(self, cast(columns)).into_iter().enumerate() {
-            row(lane, cast(avx._mm512_castps512_ps128(rows)));
-            row(lane + 4, cast(avx._mm512_extractf32x4_ps::<1>(rows)));
-            row(lane + 8, cast(avx._mm512_extractf32x4_ps::<2>(rows)));
-            row(lane + 12, cast(avx._mm512_extractf32x4_ps::<3>(rows)));
+        let [a, b, c, d]: [__m512; 4] = cast(columns);
+        let low = [avx._mm512_unpacklo_ps(a, b), avx._mm512_unpacklo_ps(c, d)];
+        let high = [avx._mm512_unpackhi_ps(a, b), avx._mm512_unpackhi_ps(c, d)];
+        // The last step crosses the quarters. One within them the compiler would do after taking them apart, four times.
+        let halves: [[i64; 8]; 2] = [[0, 8, 1, 9, 2, 10, 3, 11], [4, 12, 5, 13, 6, 14, 7, 15]];
+        for (first, [ab, cd], half) in [(0, low, 0), (2, high, 0), (8, low, 1), (10, high, 1)] {
+            let rows: __m512 = cast(avx._mm512_permutex2var_pd(cast(ab), cast(halves[half]), cast(cd)));
+            row(first, cast(avx._mm512_castps512_ps128(rows)));
+            row(first + 1, cast(avx._mm512_extractf32x4_ps::<1>(rows)));
+            row(first + 4, cast(avx._mm512_extractf32x4_ps::<2>(rows)));
+            row(first + 5, cast(avx._mm512_extractf32x4_ps::<3>(rows)));
         }
+    }
+
+    #[inline(always)]
+    fn load_two(self, rows: impl Fn(usize) -> [Row; 2]) -> [[__m512i; 4]; 2] {
+        let low = transpose_quarters(
+            self,
+            [halves(self, &rows, 0), halves(self, &rows, 1), halves(self, &rows, 2), halves(self, &rows, 3)],
+        );
+        let high = transpose_quarters(
+            self,
+            [
+                halves(self, &rows, 8),
+                halves(self, &rows, 9),
+                halves(self, &rows, 10),
+                halves(self, &rows, 11),
+            ],
+        );
+        // The quarters now belong to the first row and to the second in turn.
+        let avx = self.avx512f;
+        let mut columns = [low; 2];
+        for word in 0..4 {
+            columns[0][word] = avx._mm512_shuffle_f32x4::<0x88>(low[word], high[word]);
+            columns[1][word] = avx._mm512_shuffle_f32x4::<0xdd>(low[word], high[word]);
+        }
+        cast(columns)
+    }
+
+    #[inline(always)]
+    fn store_two(self, [first, second]: [[__m512i; 4]; 2], mut rows: impl FnMut(usize, usize, &[Row])) {
+        let avx = self.avx512f;
+        let first = transpose_quarters(self, cast(first));
+        let second = transpose_quarters(self, cast(second));
+        let halves: [[i64; 8]; 2] = [[0, 1, 8, 9, 2, 3, 10, 11], [4, 5, 12, 13, 6, 7, 14, 15]];
+        for (half, indices) in halves.into_iter().enumerate() {
+            for lane in 0..4 {
+                let two = avx._mm512_permutex2var_pd(cast(first[lane]), cast(indices), cast(second[lane]));
+                rows(8 * half + lane, 0, &cast::<_, [Row; 2]>(avx._mm512_castpd512_pd256(two)));
+                rows(8 * half + lane + 4, 0, &cast::<_, [Row; 2]>(avx._mm512_extractf64x4_pd::<1>(two)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn running_sums(self, words: __m512i) -> __m512i {
+        let avx = self.avx512f;
+        let zero = self.splat(0);
+        let words = avx._mm512_add_epi32(words, avx._mm512_alignr_epi32::<15>(words, zero));
+        let words = avx._mm512_add_epi32(words, avx._mm512_alignr_epi32::<14>(words, zero));
+        let words = avx._mm512_add_epi32(words, avx._mm512_alignr_epi32::<12>(words, zero));
+        avx._mm512_add_epi32(words, avx._mm512_alignr_epi32::<8>(words, zero))
     }
 
     #[inline(always)]
@@ -66,6 +122,12 @@ fn quarters(V4 { avx512f: avx, .. }: V4, [a, b, c, d]: [Row; 4]) -> __m512 {
     let rows = avx._mm512_insertf32x4::<1>(rows, cast(b));
     let rows = avx._mm512_insertf32x4::<2>(rows, cast(c));
     avx._mm512_insertf32x4::<3>(rows, cast(d))
+}
+
+/// The rows of a lane and of the one four after it.
+#[inline(always)]
+fn halves(V4 { avx512f: avx, .. }: V4, rows: &impl Fn(usize) -> [Row; 2], lane: usize) -> __m512 {
+    cast(avx._mm512_insertf64x4::<1>(avx._mm512_castpd256_pd512(cast(rows(lane))), cast(rows(lane + 4))))
 }
 
 /// Transposes the 4 by 4 words in each quarter.

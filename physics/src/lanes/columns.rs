@@ -17,6 +17,34 @@ pub trait Columns: Copy {
     fn load(self, row: impl Fn(usize) -> Row) -> [Self::Words; 4];
     /// Hands each lane its row.
     fn store(self, columns: [Self::Words; 4], row: impl FnMut(usize, Row));
+    /// As [`load`](Self::load), for two rows that lie side by side.
+    #[inline(always)]
+    fn load_two(self, rows: impl Fn(usize) -> [Row; 2]) -> [[Self::Words; 4]; 2] {
+        [
+            self.load(
+                #[inline(always)]
+                |lane| rows(lane)[0],
+            ),
+            self.load(
+                #[inline(always)]
+                |lane| rows(lane)[1],
+            ),
+        ]
+    }
+    /// As [`store`](Self::store), for two rows that lie side by side. A lane gets them at once, or one at a time with its number.
+    #[inline(always)]
+    fn store_two(self, [first, second]: [[Self::Words; 4]; 2], mut rows: impl FnMut(usize, usize, &[Row])) {
+        self.store(
+            first,
+            #[inline(always)]
+            |lane, row| rows(lane, 0, &[row]),
+        );
+        self.store(
+            second,
+            #[inline(always)]
+            |lane, row| rows(lane, 1, &[row]),
+        );
+    }
     /// For each word, the entry that its low two bits name.
     fn look_up(self, words: Self::Words, table: [i32; 4]) -> Self::Words;
     /// For each word, the one among the first of `window` that its low bits name.
@@ -27,6 +55,13 @@ pub trait Columns: Copy {
         each.iter_mut().for_each(|word| *word = window[*word as usize % Self::WINDOW]);
         words
     }
+    /// Each word plus all those before it.
+    #[inline(always)]
+    fn running_sums(self, mut words: Self::Words) -> Self::Words {
+        let each = bytemuck::cast_slice_mut::<_, u32>(std::slice::from_mut(&mut words));
+        (1..Self::LANES).for_each(|lane| each[lane] = each[lane].wrapping_add(each[lane - 1]));
+        words
+    }
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u16;
     /// Starts to bring a group into the cache. The address may be anything.
@@ -35,7 +70,7 @@ pub trait Columns: Copy {
     /// The same for the group that comes a few after this one.
     #[inline(always)]
     fn prefetch_after<T>(self, group: &[T]) {
-        self.prefetch(group.as_ptr().wrapping_add(64));
+        self.prefetch(group.as_ptr().wrapping_add(32));
     }
 }
 

@@ -3,10 +3,11 @@
 
 use std::ops::{Add, BitAnd, BitOr, Mul, Sub};
 
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 
 use super::{
     columns::{Columns, Portable, Row},
+    fours,
     simd128::{self, Simd128, floats},
 };
 
@@ -23,7 +24,13 @@ pub struct Lanes<S: Simd> {
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn splat(simd: S, value: impl Operand<S>) -> Self {
-        Self { words: value.words(simd), simd }
+        Self { words: value.to_words(simd), simd }
+    }
+
+    /// Each lane's number, from 0.
+    #[inline(always)]
+    pub fn numbered(simd: S) -> Self {
+        Self::read(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
     }
 
     /// Another value for the same instructions.
@@ -35,8 +42,31 @@ impl<S: Simd> Lanes<S> {
     /// Asks for each lane's row of four words, and gives a column for each word.
     #[inline(always)]
     pub fn load(simd: S, row: impl Fn(usize) -> Row) -> [Self; 4] {
-        let [a, b, c, d] = simd.load(row);
+        Self::four(simd, simd.load(row))
+    }
+
+    /// The same for two rows that lie side by side, which can be quicker.
+    #[inline(always)]
+    pub fn load_two(simd: S, rows: impl Fn(usize) -> [Row; 2]) -> [[Self; 4]; 2] {
+        let [first, second] = simd.load_two(rows);
+        [Self::four(simd, first), Self::four(simd, second)]
+    }
+
+    #[inline(always)]
+    fn four(simd: S, [a, b, c, d]: [S::Words; 4]) -> [Self; 4] {
         [Self { words: a, simd }, Self { words: b, simd }, Self { words: c, simd }, Self { words: d, simd }]
+    }
+
+    /// For each word, the row of four that starts at that index of `table`.
+    #[inline(always)]
+    pub fn load_from<T: Pod>(&self, table: &[T]) -> [Self; 4] {
+        let read = fours(table);
+        let indices = self.words();
+        Self::load(
+            self.simd,
+            #[inline(always)]
+            |lane| cast(read(indices[lane])),
+        )
     }
 
     /// For each word, the one among the first `S::WINDOW` of `window` that its low bits name.
@@ -65,6 +95,12 @@ impl<S: Simd> Lanes<S> {
         a.simd.store([a.words, b.words, c.words, d.words], row);
     }
 
+    /// Hands each lane two rows: at once, or one at a time. It is told the number of the first that it gets.
+    #[inline(always)]
+    pub fn store_two([[a, b, c, d], [e, f, g, h]]: [[Self; 4]; 2], rows: impl FnMut(usize, usize, &[Row])) {
+        a.simd.store_two([[a.words, b.words, c.words, d.words], [e.words, f.words, g.words, h.words]], rows);
+    }
+
     /// The `old` columns in the lanes where `reason` is not zero, and the `new` elsewhere.
     #[inline(always)]
     pub fn keep_where(reason: Self, old: [Self; 4], new: [Self; 4]) -> [Self; 4] {
@@ -77,6 +113,12 @@ impl<S: Simd> Lanes<S> {
         ]
     }
 
+    /// The words, to read one by one.
+    #[inline(always)]
+    pub fn words(&self) -> &[u32] {
+        cast_slice(std::slice::from_ref(&self.words))
+    }
+
     /// The words, to work on one by one.
     #[inline(always)]
     pub fn each(&mut self) -> &mut [u32] {
@@ -87,6 +129,12 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn look_up(self, table: [i32; 4]) -> Self {
         Self { words: self.simd.look_up(self.words, table), ..self }
+    }
+
+    /// Each word plus all those before it.
+    #[inline(always)]
+    pub fn running_sums(self) -> Self {
+        Self { words: self.simd.running_sums(self.words), ..self }
     }
 
     /// A bit for each word that is not zero.
@@ -142,18 +190,6 @@ impl<S: Simd> Lanes<S> {
         // Adding the top bit flips it, as the carry is lost.
         self + i32::MIN
     }
-
-    /// Of `f32`s. It stays as it is if either is NaN.
-    #[inline(always)]
-    pub fn float_at_most(self, limit: impl Operand<S>) -> Self {
-        self.with(limit).float_is_below(self).choose(limit, self)
-    }
-
-    /// Of `f32`s. It stays as it is if either is NaN.
-    #[inline(always)]
-    pub fn float_at_least(self, limit: impl Operand<S>) -> Self {
-        self.float_is_below(limit).choose(limit, self)
-    }
 }
 
 /// Declares each operation once: its name, what it does to a word, and what does it to 4, 8 and 16.
@@ -204,7 +240,7 @@ macro_rules! operations {
         $(#[$doc])*
         #[inline(always)]
         pub fn $name(self, $($word: impl Operand<S>),*) -> Self {
-            Self { words: Simd::$name(self.simd, self.words, $($word.words(self.simd)),*), ..self }
+            Self { words: Simd::$name(self.simd, self.words, $($word.to_words(self.simd)),*), ..self }
         }
     };
 }
@@ -263,6 +299,11 @@ operations! {
         |v| v.avx._mm256_cvtepi32_ps(a), v.avx512f._mm512_cvtepi32_ps(a);
     float_is_below(a, b) -i32::from(float(a) < float(b)), floats(a).simd_lt(floats(b)),
         |v| v.avx._mm256_cmp_ps::<LESS>(a, b), v.avx512dq._mm512_movm_epi32(v.avx512f._mm512_cmp_ps_mask::<LESS>(a, b));
+    /// It stays as it is if either is NaN, as with the next. x86 then gives its second operand.
+    float_at_most(a, b) if float(b) < float(a) { b } else { a }, simd128::choose(cast(floats(b).simd_lt(floats(a))), b, a),
+        |v| v.avx._mm256_min_ps(b, a), v.avx512f._mm512_min_ps(b, a);
+    float_at_least(a, b) if float(a) < float(b) { b } else { a }, simd128::choose(cast(floats(a).simd_lt(floats(b))), b, a),
+        |v| v.avx._mm256_max_ps(b, a), v.avx512f._mm512_max_ps(b, a);
     /// To the nearest, ties to even. NaN and what is out of range give a number far from 0.
     round(a) round_to_word(float(a)), simd128::round(a),
         |v| v.avx._mm256_cvtps_epi32(a), v.avx512f._mm512_cvtps_epi32(a);
@@ -282,14 +323,14 @@ fn float(bits: i32) -> f32 {
 
 /// Lanes, or one number for all of them.
 pub trait Operand<S: Simd>: Copy {
-    fn words(self, simd: S) -> S::Words;
+    fn to_words(self, simd: S) -> S::Words;
 }
 
 macro_rules! operands {
     ($($type:ty: |$value:ident, $simd:pat_param| $words:expr;)*) => {$(
         impl<S: Simd> Operand<S> for $type {
             #[inline(always)]
-            fn words(self, $simd: S) -> S::Words {
+            fn to_words(self, $simd: S) -> S::Words {
                 let $value = self;
                 $words
             }

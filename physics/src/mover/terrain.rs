@@ -23,7 +23,7 @@ impl Terrain<'_> {
     #[inline(always)]
     fn has_walls_or_slopes_in(&self, bounds: Bounds) -> bool {
         let planes = self.map.planes();
-        planes.solid.any_in(bounds) || planes.slopes.as_ref().is_some_and(|slopes| slopes.any.any_in(bounds))
+        planes.solid.any_in(bounds) || planes.slopes.as_ref().is_some_and(|slopes| slopes.any_in(bounds))
     }
 
     #[inline]
@@ -148,7 +148,7 @@ impl Terrain<'_> {
                 return Some((y * CELL - feet, Floor::Solid));
             }
             let has_others = planes.platforms.as_ref().is_some_and(|platforms| platforms.any_in(row))
-                || planes.slopes.as_ref().is_some_and(|slopes| slopes.any.any_in(row));
+                || planes.slopes.as_ref().is_some_and(|slopes| slopes.any_in(row));
             if has_others { bounds.span(0).filter_map(|x| floor_in(x, y)).min() } else { None }
         })
     }

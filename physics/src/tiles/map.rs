@@ -126,7 +126,7 @@ impl TileMap {
         grid.edges = edges;
         for (columns, y) in grid.planes.solid.margin() {
             let is_walled = grid.is_walled(columns.start.into(), y.into());
-            grid.planes.solid.set_run(columns, y, is_walled);
+            grid.planes.set_margin(columns, y, is_walled);
         }
     }
 

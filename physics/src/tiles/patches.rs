@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::{Bounds, body::position::BITS};
+use crate::{Bounds, body::position::BITS, lanes::fours};
 
 /// The columns in a patch.
 pub(crate) const COLUMNS: i32 = 4;
@@ -43,6 +43,18 @@ impl Layout {
         let row = y.max(-MARGIN).min(self.height) + MARGIN;
         (strip * self.nibbles_per_strip + row) as u32
     }
+
+    /// Each byte that shows some cells of a row, with their bits in it. A cell shows in its own strip and in the three
+    /// to its left.
+    #[inline]
+    pub(super) fn bits_of(self, columns: Range<i32>, y: i32) -> impl Iterator<Item = (usize, u8)> {
+        ((columns.start - COLUMNS + 1).max(-COLUMNS)..columns.end.min(self.width + 1)).map(move |strip| {
+            let nibble = ((strip + COLUMNS) * self.nibbles_per_strip + y + MARGIN) as usize;
+            // The difference of two powers of two is the run of bits from the lower up to the higher.
+            let cells = (1_u8 << (columns.end - strip).min(COLUMNS)) - (1 << (columns.start - strip).max(0));
+            (nibble / 2, cells << (nibble % 2 * 4))
+        })
+    }
 }
 
 impl Patches {
@@ -72,30 +84,18 @@ impl Patches {
         self.set_run(x..x + 1, y, on);
     }
 
-    /// Sets some cells of a row. A cell shows in its own strip and in the three to its left.
+    /// Sets some cells of a row.
     #[inline]
     pub(crate) fn set_run(&mut self, columns: Range<i32>, y: i32, on: bool) {
-        for strip in (columns.start - COLUMNS + 1).max(-COLUMNS)..columns.end.min(self.layout.width + 1) {
-            let nibble = ((strip + COLUMNS) * self.layout.nibbles_per_strip + y + MARGIN) as usize;
-            // The difference of two powers of two is the run of bits from the lower up to the higher.
-            let cells = (1_u8 << (columns.end - strip).min(COLUMNS)) - (1 << (columns.start - strip).max(0));
-            let bits = cells << (nibble % 2 * 4);
-            self.bytes[nibble / 2] = self.bytes[nibble / 2] & !bits | if on { bits } else { 0 };
+        for (byte, bits) in self.layout.bits_of(columns, y) {
+            self.bytes[byte] = self.bytes[byte] & !bits | if on { bits } else { 0 };
         }
     }
 
-    /// Reads the four bytes that hold the patch at a byte, which is its nibble halved. An odd one starts four bits up.
+    /// A patch is in the four from its nibble halved. An odd one starts four bits up.
     #[inline(always)]
-    pub(crate) fn reader(&self) -> impl Fn(u32) -> u32 + Copy {
-        let last = self.bytes.len().checked_sub(4).expect("the margins alone are longer") as u32;
-        let bytes = &self.bytes[..last as usize + 4];
-        #[inline(always)]
-        move |byte| {
-            debug_assert!(byte <= last);
-            // One `min` for all the lanes takes the place of a bounds check for each.
-            let byte = byte.min(last) as usize;
-            bytes[byte..byte + 4].try_into().map_or(0, u32::from_le_bytes)
-        }
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// Whether a box overlaps any cell that is on.
@@ -124,6 +124,6 @@ impl Patches {
     #[inline(always)]
     pub(crate) fn at(&self, x: i32, y: i32) -> u32 {
         let nibble = self.layout.locate(x, y);
-        self.reader()(nibble / 2) >> (nibble % 2 * 4)
+        u32::from_le_bytes(fours(&self.bytes)(nibble / 2)) >> (nibble % 2 * 4)
     }
 }

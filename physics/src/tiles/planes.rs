@@ -1,5 +1,7 @@
 //! The map's shapes as planes of one bit a cell, which is how the movers read it.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
 use super::patches::Patches;
@@ -11,23 +13,20 @@ pub(crate) struct Planes {
     pub(crate) solid: Patches,
     /// One-way floors and the tops of ladders.
     pub(crate) platforms: Option<Patches>,
-    pub(crate) slopes: Option<Box<SlopePlanes>>,
-}
-
-#[derive(Clone)]
-pub(crate) struct SlopePlanes {
-    pub(crate) any: Patches,
-    /// It is higher on the right.
-    pub(crate) rising: Patches,
-    /// It climbs half a cell, not a whole one.
-    pub(crate) gentle: Patches,
-    /// Its low end is half a cell up.
-    pub(crate) raised: Patches,
+    pub(crate) slopes: Option<Patches>,
+    /// If there are platforms or slopes: four planes with their bytes taking turns, so that one load gives a patch of
+    /// each. Together they spell each cell's shape:
+    ///
+    /// | Plane | 0 | 1 | 2 | 3 |
+    /// |---|---|---|---|---|
+    /// | No slope | It is solid | It is a platform | 0 | 0 |
+    /// | A slope | It is higher on the right | It climbs half a cell | Its low end is half a cell up | 1 |
+    pub(crate) shapes: Option<Vec<[u8; 4]>>,
 }
 
 impl Planes {
     pub(super) fn new(size: IVec2) -> Self {
-        Self { solid: Patches::new(size.x, size.y), platforms: None, slopes: None }
+        Self { solid: Patches::new(size.x, size.y), platforms: None, slopes: None, shapes: None }
     }
 
     pub(super) fn set(&mut self, IVec2 { x, y }: IVec2, shape: Shape, above: Shape) {
@@ -42,19 +41,36 @@ impl Planes {
 
         let slope = if let Shape::Slope(slope) = shape { Some(slope) } else { None };
         if slope.is_some() || self.slopes.is_some() {
-            let planes = self.slopes.get_or_insert_with(|| {
-                Box::new(SlopePlanes { any: empty(), rising: empty(), gentle: empty(), raised: empty() })
-            });
-            let [left, right] = slope.map_or([0, 0], Slope::half_cells);
-            planes.any.set(x, y, slope.is_some());
-            planes.rising.set(x, y, right > left);
-            planes.gentle.set(x, y, left.abs_diff(right) == 1);
-            planes.raised.set(x, y, left.min(right) == 1);
+            self.slopes.get_or_insert_with(empty).set(x, y, slope.is_some());
+        }
+
+        if self.shapes.is_none() && (is_platform || slope.is_some()) {
+            self.shapes = Some(self.solid.bytes().iter().map(|walls| [*walls, 0, 0, 0]).collect());
+        }
+        let spelling = match slope.map(Slope::half_cells) {
+            Some([left, right]) => [right > left, left.abs_diff(right) == 1, left.min(right) == 1, true],
+            None => [shape == Shape::Solid, is_platform, false, false],
+        };
+        self.spell(x..x + 1, y, spelling);
+    }
+
+    /// Sets some cells outside the map.
+    pub(super) fn set_margin(&mut self, columns: Range<i32>, y: i32, is_walled: bool) {
+        self.solid.set_run(columns.clone(), y, is_walled);
+        self.spell(columns, y, [is_walled, false, false, false]);
+    }
+
+    fn spell(&mut self, columns: Range<i32>, y: i32, spelling: [bool; 4]) {
+        let Some(shapes) = &mut self.shapes else { return };
+        for (byte, bits) in self.solid.layout().bits_of(columns, y) {
+            for (plane, on) in shapes[byte].iter_mut().zip(spelling) {
+                *plane = *plane & !bits | if on { bits } else { 0 };
+            }
         }
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        let count = 1 + usize::from(self.platforms.is_some()) + 4 * usize::from(self.slopes.is_some());
-        count * self.solid.heap_bytes()
+        let count = 1 + usize::from(self.platforms.is_some()) + usize::from(self.slopes.is_some());
+        (count + 4 * usize::from(self.shapes.is_some())) * self.solid.heap_bytes()
     }
 }

@@ -1,6 +1,7 @@
 use hecs::Entity;
 use quadrille_ecs::{
     Cosmetic, Frame, Name, TimeScale,
+    cache::prefetch_past,
     threads::{Report, Reports},
 };
 
@@ -112,16 +113,22 @@ impl Animation {
     fn play_from(&mut self, atlas: &Atlas, dt: f64, report: &mut Report<Notice>) -> bool {
         let Some(name) = self.clip else { return false };
         let Some(clip) = atlas.clips.get(&name) else { return false };
-        if self.play(clip, dt, |frame| report.add(Notice::Reached(name, frame))) {
+        let rounds = match self.jumped || self.announces {
+            true => self.pass_frames(clip, dt, |frame| report.add(Notice::Reached(name, frame))),
+            false => self.place.rounds,
+        };
+        self.place = clip.place_at(self.seconds + dt);
+        if self.place.rounds > rounds {
             report.add(Notice::Ended(name));
         }
         self.atlas_revision = atlas.revision;
         true
     }
 
-    /// Brings `place` up to `dt` seconds on, and tells `reached` of the frames on the way. Returns whether the clip
-    /// ended.
-    fn play(&mut self, clip: &Clip, dt: f64, mut reached: impl FnMut(u16)) -> bool {
+    /// Makes the jump that is waiting, and tells `reached` of the frames in the next `dt` seconds. Returns the rounds
+    /// that it had played before those.
+    #[inline(never)]
+    fn pass_frames(&mut self, clip: &Clip, dt: f64, mut reached: impl FnMut(u16)) -> u64 {
         if let Some(frame) = self.wanted_frame.take() {
             let before = &clip.frames[..usize::from(frame).min(clip.frames.len().saturating_sub(1))];
             self.seconds = before.iter().map(|frame| f64::from(frame.seconds)).sum();
@@ -144,8 +151,7 @@ impl Animation {
                 reached(self.place.frame);
             }
         }
-        self.place = clip.place_at(seconds);
-        self.place.rounds > rounds
+        rounds
     }
 }
 
@@ -186,6 +192,8 @@ pub(crate) fn animate(frame: &mut Frame<'_>, notices: &mut Reports<Notice>) {
         frame.world.edit_without_determinism(),
         #[inline(always)]
         move |(sprite, animation, scale), report| {
+            prefetch_past(sprite);
+            prefetch_past(animation);
             if animation.clip != sprite.clip {
                 std::hint::cold_path();
                 animation.change_clip(sprite.clip);

@@ -82,6 +82,7 @@ impl Clip {
         (place.frame, place.rounds)
     }
 
+    #[inline]
     pub(crate) fn place_at(&self, seconds: f64) -> Place {
         let last = self.frames.len().saturating_sub(1);
         let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 }.rev();

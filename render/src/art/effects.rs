@@ -1,5 +1,5 @@
 use glam::Vec2;
-use quadrille_ecs::{Cosmetic, Frame, math, threads::share_query};
+use quadrille_ecs::{Cosmetic, Frame, cache::prefetch_past, math, threads::share_query};
 
 use crate::Rgba;
 
@@ -108,6 +108,7 @@ pub(crate) fn fade_effects(frame: &mut Frame<'_>) {
     let (squash, blink) = (decay(dt, SQUASH_HALF_LIFE), decay(dt, BLINK_HALF_LIFE));
     let settle = |value: f32| if value.abs() < 1e-3 { 0.0 } else { value };
     share_query::<&mut Effects>(frame.world.edit_without_determinism(), |effects| {
+        prefetch_past(effects);
         if effects.is_at_rest() {
             return;
         }

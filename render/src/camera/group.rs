@@ -1,7 +1,7 @@
 //! The players that a camera keeps in view together.
 
 use hecs::Entity;
-use quadrille_ecs::{Controller, FrameTime, WorldView};
+use quadrille_ecs::{Controller, FrameTime, WorldView, cache::prefetch_past};
 use quadrille_physics::{Body, Bounds, Position};
 
 use crate::Smoother;
@@ -19,6 +19,7 @@ impl Group {
     pub(super) fn of_players(world: WorldView<'_>, smoother: &Smoother, time: FrameTime) -> Option<Self> {
         let mut played = world.query::<(Entity, &Body, &Controller)>();
         let players = played.iter().filter_map(|(entity, body, controller)| {
+            prefetch_past(controller);
             let leader_number = controller.player_index()?;
             let bounds = body.bounds().shifted(smoother.position(world, entity, time)? - body.position());
             Some(Self { bounds, leader: (entity, body.teleport_count()), leader_number })

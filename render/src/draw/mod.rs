@@ -6,7 +6,6 @@ mod mistakes;
 mod order;
 mod pages;
 pub(crate) mod plain_tiles;
-mod prefetch;
 mod quad;
 pub(crate) mod smoothing;
 mod sprites;

@@ -1,6 +1,8 @@
 //! Putting a layer's sprites in order, with no allocation once the buffers have grown.
 
-use super::{Layer, Quad, prefetch::prefetch};
+use quadrille_ecs::cache::prefetch;
+
+use super::{Layer, Quad};
 
 /// Fewer than this many are not worth clearing a table of counts for.
 const RADIX_FROM: usize = 256;

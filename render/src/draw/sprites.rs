@@ -2,13 +2,12 @@
 
 use glam::{Vec2, vec2};
 use hecs::Entity;
-use quadrille_ecs::{Game, Name};
+use quadrille_ecs::{Game, Name, cache::prefetch};
 use quadrille_physics::Body;
 
 use super::{
     Art, DrawList, Pages, Projection, Quad,
     block::{BLOCK, Block, Look},
-    prefetch::prefetch,
     quad::snap,
 };
 use crate::{Atlas, Effects, Particles, Rgba, Smoother, Sprite};

@@ -137,7 +137,7 @@ impl Simulation {
         for values in &contents.resources {
             let Savable { id, type_name, codec, .. } = self.savable(values)?;
             let value = codec.read_resource(&values.bytes, self.running()).map_err(unloadable(values))?;
-            resources.push(SavedResource { id: *id, type_name, value });
+            resources.push(SavedResource { id: *id, type_name, value, bytes: 0 });
         }
         check_distinct(resources.iter().map(|resource| resource.id))?;
 
@@ -145,7 +145,7 @@ impl Simulation {
         let was_known = |id| {
             self.savables.of_type(id).is_some_and(|own| contents.types.iter().any(|name| name == own.name))
         };
-        for gained in self.copy_resources(&mut 0) {
+        for gained in self.copy_resources(Vec::new(), &mut 0) {
             if !was_known(gained.id) && resources.iter().all(|saved| saved.id != gained.id) {
                 resources.push(gained);
             }

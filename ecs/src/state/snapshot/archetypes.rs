@@ -11,6 +11,7 @@ use std::{
 
 use hecs::Entity;
 
+use super::SavedResource;
 use crate::{
     simulation::Simulation,
     state::{
@@ -29,18 +30,25 @@ pub(crate) struct SavedArchetype {
 }
 
 /// What the last large snapshot to be dropped held. It never holds more than one snapshot's worth.
-pub(crate) type Leftovers = Mutex<Vec<SavedArchetype>>;
+pub(crate) type Leftovers = Mutex<Memory>;
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub(super) archetypes: Vec<SavedArchetype>,
+    /// A second handle to each of its large resources.
+    pub(super) resources: Vec<SavedResource>,
+}
 
 /// In hecs's order, empty ones included: that order is the order of every later query.
 pub(crate) struct SavedArchetypes {
-    all: Vec<SavedArchetype>,
+    all: Memory,
     heir: Weak<Leftovers>,
 }
 
 impl SavedArchetypes {
     /// Ones that leave their memory to nobody.
-    pub(crate) fn new(all: Vec<SavedArchetype>) -> Self {
-        Self { all, heir: Weak::new() }
+    pub(crate) fn new(archetypes: Vec<SavedArchetype>) -> Self {
+        Self { all: Memory { archetypes, resources: Vec::new() }, heir: Weak::new() }
     }
 }
 
@@ -48,7 +56,7 @@ impl Deref for SavedArchetypes {
     type Target = [SavedArchetype];
 
     fn deref(&self) -> &[SavedArchetype] {
-        &self.all
+        &self.all.archetypes
     }
 }
 
@@ -63,10 +71,22 @@ impl Drop for SavedArchetypes {
 }
 
 impl Simulation {
-    pub(super) fn copy_archetypes(&self, bytes: &mut usize) -> SavedArchetypes {
+    pub(super) fn copy_archetypes_and_resources(
+        &self,
+        bytes: &mut usize,
+    ) -> (SavedArchetypes, Vec<SavedResource>) {
+        let spare = self.leftovers.lock().map(|mut all| mem::take(&mut *all)).unwrap_or_default();
+        let archetypes = self.copy_archetypes(spare.archetypes, bytes);
+        let resources = self.copy_resources(spare.resources, bytes);
+        let large = resources.iter().filter(|resource| resource.bytes >= WORTH_KEEPING_BYTES);
+        let all = Memory { archetypes, resources: large.cloned().collect() };
+        let heir = if *bytes < WORTH_KEEPING_BYTES { Weak::new() } else { Arc::downgrade(&self.leftovers) };
+        (SavedArchetypes { all, heir }, resources)
+    }
+
+    fn copy_archetypes(&self, leftovers: Vec<SavedArchetype>, bytes: &mut usize) -> Vec<SavedArchetype> {
         let world = &self.tick.world;
-        let leftovers = self.leftovers.lock().map(|mut all| mem::take(&mut *all));
-        let mut leftovers = leftovers.unwrap_or_default().into_iter();
+        let mut leftovers = leftovers.into_iter();
         // An archetype has only the ids of its entities. A query has whole handles, in the same order.
         let mut query = world.query::<Entity>();
         let mut handles = query.iter();
@@ -89,7 +109,6 @@ impl Simulation {
             }
             all.push(SavedArchetype { origin: self.origins.of_archetype(index), entities, columns });
         }
-        let heir = if *bytes < WORTH_KEEPING_BYTES { Weak::new() } else { Arc::downgrade(&self.leftovers) };
-        SavedArchetypes { all, heir }
+        all
     }
 }

@@ -67,6 +67,8 @@ pub(super) struct SavedResource {
     pub(super) id: TypeId,
     pub(super) type_name: &'static str,
     pub(super) value: Shared,
+    /// That the copy takes, if it was measured.
+    pub(super) bytes: usize,
 }
 
 impl Snapshot {
@@ -101,8 +103,7 @@ impl Simulation {
         self.check_registered()?;
         let tick = &self.tick;
         let mut bytes = size_of::<Snapshot>();
-        let archetypes = self.copy_archetypes(&mut bytes);
-        let resources = self.copy_resources(&mut bytes);
+        let (archetypes, resources) = self.copy_archetypes_and_resources(&mut bytes);
         let freelist: Vec<_> = tick.world.freelist().collect();
         bytes += size_of_val(&freelist[..]);
         Ok(Snapshot {
@@ -131,11 +132,18 @@ impl Simulation {
         copies.collect()
     }
 
-    pub(super) fn copy_resources(&self, bytes: &mut usize) -> Vec<SavedResource> {
+    /// Into the memory of the `spare` ones, where it can.
+    pub(super) fn copy_resources(
+        &self,
+        mut spare: Vec<SavedResource>,
+        total: &mut usize,
+    ) -> Vec<SavedResource> {
         let copies = self.tick.resources.entries.iter().filter_map(|resource| {
-            let (value, size) = self.registry.get(resource.id)?.kind.share(&**resource.value.borrow())?;
-            *bytes += size + size_of::<SavedResource>();
-            Some(SavedResource { id: resource.id, type_name: resource.type_name, value })
+            let spare = spare.extract_if(.., |spare| spare.id == resource.id).next().map(|spare| spare.value);
+            let (value, bytes) =
+                self.registry.get(resource.id)?.kind.share(&**resource.value.borrow(), spare)?;
+            *total += bytes + size_of::<SavedResource>();
+            Some(SavedResource { id: resource.id, type_name: resource.type_name, value, bytes })
         });
         copies.collect()
     }

@@ -2,9 +2,10 @@
 //! nothing or moves less than a cell.
 
 use super::{
-    Habits, Rows,
-    motion::{Adjacent, Axis, Leg, Motion},
-    patch::{self, Address},
+    Habits,
+    aside::Aside,
+    motion::{Axis, Leg, Motion},
+    patch::{self, Address, Cells},
 };
 use crate::{
     Body,
@@ -15,20 +16,20 @@ use crate::{
 };
 
 /// Each stage runs over this many groups before the next begins, so that their long chains of results overlap.
-const BLOCK: usize = 4;
+pub(super) const BLOCK: usize = 4;
 
 /// A group between two stages.
 #[derive(Clone, Copy)]
-struct Pending<S: Simd> {
+pub(super) struct Pending<S: Simd> {
     motion: Motion<S>,
-    corner: [Lanes<S>; 2],
     address: Address<S>,
-    /// As fetched.
+    address_in_tracks: Address<S>,
     walls: Lanes<S>,
     platforms: Lanes<S>,
     slopes: Lanes<S>,
-    /// Aligned.
     tracks: Lanes<S>,
+    legs: [Leg<S>; 2],
+    contacts: Lanes<S>,
 }
 
 /// Which planes there are, besides the walls.
@@ -39,87 +40,93 @@ struct Present {
     tracks: bool,
 }
 
+/// Moves up to a [`BLOCK`] of whole groups, which start at this row of the chunk. Those that it declines it sets aside,
+/// and leaves nonsense in their place.
+///
 /// With `PLAIN` there is nothing but walls and bare bodies, and the compiler leaves out all the rest.
 #[inline(always)]
 pub(super) fn run<S: Simd, const PLAIN: bool>(
     simd: S,
-    bodies: &mut [Body],
+    block: &mut [Pending<S>; BLOCK],
+    (first_row, bodies): (usize, &mut [Body]),
     habits: Habits<'_>,
     step: &Step<'_>,
     prefetch: usize,
-    declined: &mut Rows,
+    aside: &mut Aside,
 ) {
     let planes = step.terrain.map.planes();
-    let layout = planes.solid.layout();
     let habits = if PLAIN { Habits::NONE } else { habits };
-    let platforms = planes.platforms.as_ref().filter(|_| !PLAIN);
-    let slopes = planes.slopes.as_ref().filter(|_| !PLAIN);
+    let shapes = planes.shapes.as_deref().filter(|_| !PLAIN);
     let tracks = step.terrain.solids.filter(|_| !PLAIN).map(|solids| solids.tracks());
-    let present =
-        Present { platforms: platforms.is_some(), slopes: slopes.is_some(), tracks: tracks.is_some() };
-    let dt = step.rate.dt();
-    let zero = Lanes::splat(simd, 0);
-    let address = Address::new(layout, [zero; 2]);
-    let motion = Motion::idle(simd);
-    let mut block = [Pending {
-        motion,
-        corner: [zero; 2],
-        address,
-        walls: zero,
-        platforms: zero,
-        slopes: zero,
-        tracks: zero,
-    }; BLOCK];
+    let present = Present {
+        platforms: !PLAIN && planes.platforms.is_some(),
+        slopes: !PLAIN && planes.slopes.is_some(),
+        tracks: tracks.is_some(),
+    };
+    let block = &mut block[..bodies.len() / S::LANES];
 
-    for (index, bodies) in bodies.chunks_mut(BLOCK * S::LANES).enumerate() {
-        let first_row = index * BLOCK * S::LANES;
-        let block = &mut block[..bodies.len() / S::LANES];
-        for (pending, group) in block.iter_mut().zip(groups::<S>(bodies, first_row)) {
-            pending.motion.load(simd, &group, habits, dt, flag::ON_SLOPE);
-        }
-        for (pending, group) in block.iter_mut().zip(groups::<S>(bodies, first_row)) {
-            pending.corner = pending.motion.place(simd, &group, zero);
-            pending.address = Address::new(layout, pending.corner);
-        }
-        for pending in &mut *block {
-            pending.walls = pending.address.fetch(&planes.solid);
-        }
-        if let Some(platforms) = platforms {
-            for pending in &mut *block {
-                pending.platforms = pending.address.fetch(platforms);
-            }
-        }
-        if let Some(slopes) = slopes {
-            for pending in &mut *block {
-                pending.slopes = pending.address.fetch(&slopes.any);
-            }
-        }
+    for (index, (pending, group)) in block.iter_mut().zip(bodies.chunks_exact(S::LANES)).enumerate() {
+        let added_speeds = habits.added_speeds.map(|speeds| &speeds[first_row + index * S::LANES..]);
+        pending.motion.load(simd, group, added_speeds, step.rate.dt(), flag::ON_SLOPE);
+    }
+    for pending in &mut *block {
+        let corner = pending.motion.place(Lanes::splat(simd, 0));
+        pending.address = Address::new(planes.solid.layout(), corner);
         if let Some(tracks) = tracks {
-            for pending in &mut *block {
-                pending.tracks = Address::in_tracks(tracks, pending.corner).read(tracks);
-            }
+            pending.address_in_tracks = Address::in_tracks(tracks, corner);
         }
-        for (pending, mut group) in block.iter().zip(groups::<S>(bodies, first_row)) {
-            simd.prefetch(group.0.as_ptr().wrapping_add(prefetch * S::LANES));
-            declined.add(group.1, pending.land(simd, habits, present, &mut group));
+    }
+    for pending in &mut *block {
+        if let Some(shapes) = shapes {
+            let Cells { solid, platforms, slopes, .. } = pending.address.read_shapes(shapes);
+            pending.walls = solid;
+            pending.platforms = platforms;
+            pending.slopes = slopes;
+        } else {
+            pending.walls = pending.address.read(&planes.solid);
         }
+    }
+    if let Some(tracks) = tracks {
+        for pending in &mut *block {
+            pending.tracks = pending.address_in_tracks.read(tracks);
+        }
+    }
+    let mut declined = 0;
+    for (index, pending) in block.iter_mut().enumerate() {
+        simd.prefetch(bodies.as_ptr().wrapping_add((index + prefetch) * S::LANES));
+        declined |= pending.land(habits, present) << (index * S::LANES);
+    }
+    aside.add(first_row, bodies, declined);
+    for (pending, group) in block.iter().zip(bodies.chunks_exact_mut(S::LANES)) {
+        pending.motion.outcome(pending.legs, pending.contacts).write(group);
     }
 }
 
-#[inline(always)]
-fn groups<S: Simd>(bodies: &mut [Body], first_row: usize) -> impl Iterator<Item = Adjacent<'_>> {
-    let groups = bodies.chunks_exact_mut(S::LANES).enumerate();
-    groups.map(move |(index, group)| Adjacent(group, first_row + index * S::LANES))
-}
-
 impl<S: Simd> Pending<S> {
-    /// Cuts each move short at a wall, along x and then along y, and writes the bodies back.
     #[inline(always)]
-    fn land(&self, simd: S, habits: Habits<'_>, present: Present, group: &mut Adjacent<'_>) -> u64 {
+    pub(super) fn idle(simd: S, step: &Step<'_>) -> Self {
+        let zero = Lanes::splat(simd, 0);
+        let address = Address::new(step.terrain.map.planes().solid.layout(), [zero; 2]);
+        Self {
+            motion: Motion::idle(simd),
+            address,
+            address_in_tracks: address,
+            walls: zero,
+            platforms: zero,
+            slopes: zero,
+            tracks: zero,
+            legs: [Leg { moved: zero, free: zero }; 2],
+            contacts: zero,
+        }
+    }
+
+    /// Cuts each move short at a wall, along x and then along y. Returns a bit for each body that is declined.
+    #[inline(always)]
+    fn land(&mut self, habits: Habits<'_>, present: Present) -> u64 {
         let mut motion = self.motion;
         let Motion { x, y, flags, .. } = motion;
         let tangible = patch::tangible(flags);
-        let walls = self.address.align(self.walls) & tangible;
+        let walls = self.walls & tangible;
         let own_columns = patch::columns(x.first, x.last);
         let own_rows = patch::rows(y.first, y.last);
         motion.decline(walls & own_rows & own_columns);
@@ -127,7 +134,7 @@ impl<S: Simd> Pending<S> {
         if present.slopes {
             // A body on the ground may follow a slope down by as much as it walks.
             let bottom = y.reach + x.distance();
-            let near = self.address.align(self.slopes) & patch::columns_to(x.reach) & patch::rows_to(bottom);
+            let near = self.slopes & patch::columns_to(x.reach) & patch::rows_to(bottom);
             motion.decline(near & tangible | bottom.exceeds((ROWS << BITS) - 1));
         }
         if present.tracks {
@@ -146,7 +153,7 @@ impl<S: Simd> Pending<S> {
             // Only rows below the feet count. One unit more leaves out the floor that a dropping body stands on.
             let passed = patch::rows_to(y.last - flags.has(flag::DROPPING));
             let entered = patch::rows_to(y.reach).without(passed);
-            platforms = self.address.align(self.platforms) & patch::columns(left, right) & entered & tangible;
+            platforms = self.platforms & patch::columns(left, right) & entered & tangible;
         }
         let along = stop(y, in_the_way | platforms);
 
@@ -168,7 +175,9 @@ impl<S: Simd> Pending<S> {
                 (wall & patch::column_after(left)).equals(0) | (wall & patch::column_before(right)).equals(0);
             motion.decline((contact_x & gap_beside | contact_y & gap_along) & habits.slips);
         }
-        motion.finish(simd, [across, along], contact_x | contact_y | on_platform, group)
+        self.legs = [across, along];
+        self.contacts = contact_x | contact_y | on_platform;
+        motion.declined.nonzero_bits()
     }
 }
 

@@ -7,6 +7,7 @@
 //! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes or not quite at a solid.
 //! 3. The scalar mover takes what is left: bodies that bounce, slip round a corner, touch a solid or are stuck.
 
+mod aside;
 mod boxes;
 mod motion;
 mod patch;
@@ -15,18 +16,22 @@ mod slopes;
 
 use glam::Vec2;
 
+use self::{
+    aside::Aside,
+    boxes::{BLOCK, Pending},
+};
 use super::Step;
 use crate::{
     Body,
     body::flag,
-    lanes::{Kernel, MAX_LANES, Simd, set_bits},
+    lanes::{Kernel, Simd, set_bits},
 };
 
 /// The most bodies that go through the tiers together. They stay in the cache meanwhile.
-pub(super) const CHUNK: usize = 1024;
+pub(super) const CHUNK: usize = 4096;
 
 /// A set of the rows of a chunk.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Rows([u64; CHUNK / 64]);
 
 impl Rows {
@@ -34,11 +39,6 @@ impl Rows {
     #[inline(always)]
     fn add(&mut self, first: usize, lanes: u64) {
         self.0[first / 64] |= lanes << (first % 64);
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, row: usize) {
-        self.0[row / 64] &= !(1 << (row % 64));
     }
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl Kernel for MoveChunk<'_> {
     fn run<S: Simd>(self, simd: S) -> Rows {
         let Self { bodies, habits, step, prefetch } = self;
         debug_assert!(bodies.len() <= CHUNK);
-        let mut declined = Rows::default();
+        let mut declined = Rows([0; _]);
         let in_groups = bodies.len() / S::LANES * S::LANES;
         declined.add(in_groups % CHUNK, (1 << (bodies.len() - in_groups)) - 1);
         // Boxes and points seldom share an archetype. If they do, those of the other kind are declined.
@@ -92,36 +92,25 @@ impl Kernel for MoveChunk<'_> {
         }
         let planes = step.terrain.map.planes();
         let has_second_tier = planes.slopes.is_some() || step.terrain.solids.is_some();
-        if habits == Habits::NONE && planes.platforms.is_none() && !has_second_tier {
-            boxes::run::<S, true>(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
-            return declined;
-        }
-        boxes::run::<S, false>(simd, &mut bodies[..in_groups], habits, step, prefetch, &mut declined);
-        if has_second_tier {
-            regroup(simd, bodies, habits, step, &mut declined);
+        let is_plain = habits == Habits::NONE && planes.platforms.is_none() && !has_second_tier;
+        let block = &mut [Pending::idle(simd, step); BLOCK];
+        let aside = &mut Aside::new();
+        for first in (0..in_groups).step_by(BLOCK * S::LANES) {
+            let end = in_groups.min(first + BLOCK * S::LANES);
+            let rows = (first, &mut bodies[first..end]);
+            match is_plain {
+                true => boxes::run::<S, true>(simd, block, rows, habits, step, prefetch, aside),
+                false => boxes::run::<S, false>(simd, block, rows, habits, step, prefetch, aside),
+            }
+            if has_second_tier && (aside.has_enough() || end == in_groups) {
+                while let Some((group, rows)) = aside.take_group(S::LANES, end == in_groups) {
+                    slopes::run(simd, (group, rows), bodies, habits, step, &mut declined);
+                }
+            }
+            if aside.has_enough() || end == in_groups {
+                aside.put_back(bodies, &mut declined);
+            }
         }
         declined
-    }
-}
-
-/// Packs the declined into groups for the second tier.
-#[inline(always)]
-fn regroup<S: Simd>(simd: S, bodies: &mut [Body], habits: Habits<'_>, step: &Step<'_>, declined: &mut Rows) {
-    let mut rows = [0_u16; CHUNK + MAX_LANES];
-    let mut count = 0;
-    for row in declined.iter() {
-        rows[count] = row as u16;
-        count += 1;
-    }
-    // The scalar mover is quicker than a group with one body in it.
-    if count % S::LANES == 1 {
-        count -= 1;
-    }
-    // Spare lanes repeat the last body, and come to the same result for it.
-    let last = rows[count.saturating_sub(1)];
-    rows[count..][..MAX_LANES].fill(last);
-    for rows in rows[..count.next_multiple_of(S::LANES)].chunks_exact(S::LANES) {
-        let moved = !slopes::run(simd, bodies, rows, habits, step) & ((1 << S::LANES) - 1);
-        set_bits(moved).for_each(|lane| declined.remove(rows[lane].into()));
     }
 }

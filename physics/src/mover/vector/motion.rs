@@ -1,113 +1,59 @@
 //! Reading a group of bodies, working out the move that each wants, and writing them back.
 
-use super::Habits;
+use glam::Vec2;
+
 use crate::{
     Body,
     body::{
         flag,
-        groups::{FLAGS_AND_EXTENT, FRACTION, KEPT, MOVED_AND_FLAGS, ONE_CELL, POSITION, VELOCITY},
+        groups::{
+            BUMP_AND_MOVED, EXTENT_AND_KEPT, FRACTION, KEPT_AND_BUMP, ONE_CELL, POSITION, SPEED, load_row,
+            load_two_rows, store_moves,
+        },
         position::{BITS, CELL},
         velocity::{REST_SPEED, are_gentle},
     },
     lanes::{Lanes, Simd},
 };
 
-/// Which body is in each lane.
-pub(super) trait Group {
-    fn body(&self, lane: usize) -> &Body;
-    fn body_mut(&mut self, lane: usize) -> &mut Body;
-    /// Its row in the chunk.
-    fn row(&self, lane: usize) -> usize;
+/// The rows that a move changes.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome<S: Simd> {
+    pub(super) position: [Lanes<S>; 4],
+    pub(super) speed: [Lanes<S>; 4],
+    pub(super) bump_and_moved: [Lanes<S>; 4],
 }
 
-/// Bodies that lie side by side, from this row of the chunk on.
-pub(super) struct Adjacent<'a>(pub(super) &'a mut [Body], pub(super) usize);
-
-impl Group for Adjacent<'_> {
+impl<S: Simd> Outcome<S> {
     #[inline(always)]
-    fn body(&self, lane: usize) -> &Body {
-        &self.0[lane]
+    pub(super) fn write(self, group: &mut [Body]) {
+        store_moves([self.position, self.speed, self.bump_and_moved], group, |lane| lane);
     }
 
+    /// Writes each lane to its row.
     #[inline(always)]
-    fn body_mut(&mut self, lane: usize) -> &mut Body {
-        &mut self.0[lane]
+    pub(super) fn write_into(self, chunk: &mut [Body], rows: &[u16]) {
+        store_moves([self.position, self.speed, self.bump_and_moved], chunk, |lane| rows[lane].into());
     }
 
+    /// Writes all but the lanes where `declined` is not zero, and returns a bit for each of those.
     #[inline(always)]
-    fn row(&self, lane: usize) -> usize {
-        self.1 + lane
+    pub(super) fn write_except(mut self, simd: S, declined: Lanes<S>, group: &mut [Body]) -> u64 {
+        let declined_bits = declined.nonzero_bits();
+        if declined_bits != 0 {
+            self = Self {
+                position: Lanes::keep_where(declined, load_row::<POSITION, S>(simd, group), self.position),
+                speed: Lanes::keep_where(declined, load_row::<SPEED, S>(simd, group), self.speed),
+                bump_and_moved: Lanes::keep_where(
+                    declined,
+                    load_row::<BUMP_AND_MOVED, S>(simd, group),
+                    self.bump_and_moved,
+                ),
+            };
+        }
+        self.write(group);
+        declined_bits
     }
-}
-
-/// Some rows of a chunk.
-pub(super) struct Scattered<'a>(pub(super) &'a mut [Body], pub(super) &'a [u16]);
-
-impl Group for Scattered<'_> {
-    #[inline(always)]
-    fn body(&self, lane: usize) -> &Body {
-        &self.0[self.row(lane)]
-    }
-
-    #[inline(always)]
-    fn body_mut(&mut self, lane: usize) -> &mut Body {
-        &mut self.0[self.row(lane)]
-    }
-
-    #[inline(always)]
-    fn row(&self, lane: usize) -> usize {
-        self.1[lane].into()
-    }
-}
-
-#[inline(always)]
-pub(super) fn load<const AT: usize, S: Simd>(simd: S, group: &impl Group) -> [Lanes<S>; 4] {
-    Lanes::load(
-        simd,
-        #[inline(always)]
-        |lane| group.body(lane).row::<AT>(),
-    )
-}
-
-#[inline(always)]
-fn store<const AT: usize, S: Simd>(columns: [Lanes<S>; 4], group: &mut impl Group) {
-    Lanes::store(
-        columns,
-        #[inline(always)]
-        |lane, row| group.body_mut(lane).set_row::<AT>(row),
-    );
-}
-
-/// Stores all lanes but the `kept`, which stay as they are.
-#[inline(always)]
-fn store_except<const AT: usize, S: Simd>(
-    simd: S,
-    kept: Lanes<S>,
-    new: [Lanes<S>; 4],
-    group: &mut impl Group,
-) {
-    store::<AT, S>(Lanes::keep_where(kept, load::<AT, S>(simd, group), new), group);
-}
-
-/// Writes the results of all but the lanes where `declined` is not zero, and returns a bit for each of those.
-#[inline(always)]
-pub(super) fn write_back<S: Simd>(
-    simd: S,
-    [position, velocity, moved_and_flags]: [[Lanes<S>; 4]; 3],
-    declined: Lanes<S>,
-    group: &mut impl Group,
-) -> u64 {
-    let declined_bits = declined.nonzero_bits();
-    if declined_bits == 0 {
-        store::<POSITION, S>(position, group);
-        store::<VELOCITY, S>(velocity, group);
-        store::<MOVED_AND_FLAGS, S>(moved_and_flags, group);
-    } else {
-        store_except::<POSITION, S>(simd, declined, position, group);
-        store_except::<VELOCITY, S>(simd, declined, velocity, group);
-        store_except::<MOVED_AND_FLAGS, S>(simd, declined, moved_and_flags, group);
-    }
-    declined_bits
 }
 
 #[inline(always)]
@@ -189,6 +135,7 @@ impl<S: Simd> Axis<S> {
 }
 
 /// How a move ended on one axis.
+#[derive(Clone, Copy)]
 pub(super) struct Leg<S: Simd> {
     pub(super) moved: Lanes<S>,
     /// A mask of the bodies that nothing stopped.
@@ -214,15 +161,28 @@ impl<S: Simd> Motion<S> {
     /// Works out each body's step, as `Extras::displacement` does, and its velocities afterward. It declines a body
     /// with any of the `refused` flags.
     #[inline(always)]
-    pub(super) fn load(&mut self, simd: S, group: &impl Group, habits: Habits<'_>, dt: f32, refused: u32) {
-        [self.flags, self.gravity, self.x.extent, self.y.extent] = load::<FLAGS_AND_EXTENT, S>(simd, group);
-        let [speed_x, speed_y, bump_x, bump_y] = load::<VELOCITY, S>(simd, group);
+    pub(super) fn load(
+        &mut self,
+        simd: S,
+        group: &[Body],
+        added_speeds: Option<&[Vec2]>,
+        dt: f32,
+        refused: u32,
+    ) {
+        let [position, [speed_x, speed_y, flags, gravity]] = load_two_rows::<POSITION, S>(simd, group);
+        self.position = position;
+        let [kept_x, kept_y, bump_x, bump_y] = load_row::<KEPT_AND_BUMP, S>(simd, group);
+        let [width, height, bump_kept_x, bump_kept_y] = load_row::<EXTENT_AND_KEPT, S>(simd, group);
+        self.flags = flags;
+        self.gravity = gravity;
+        self.x.extent = width;
+        self.y.extent = height;
         let mut velocity_x = speed_x.float_plus(bump_x);
         let mut velocity_y = speed_y.float_plus(bump_y);
-        if let Some(added_speeds) = habits.added_speeds {
+        if let Some(added_speeds) = added_speeds {
+            let added_speeds = &added_speeds[..S::LANES];
             let [added_x, added_y, ..] = Lanes::load(simd, |lane| {
-                let added = added_speeds[group.row(lane)];
-                bytemuck::cast([added.x, added.y, 0.0, 0.0])
+                bytemuck::cast([added_speeds[lane].x, added_speeds[lane].y, 0.0, 0.0])
             });
             velocity_x = velocity_x.float_plus(added_x);
             velocity_y = velocity_y.float_plus(added_y);
@@ -231,7 +191,7 @@ impl<S: Simd> Motion<S> {
         self.x.step = velocity_x.float_times(dt * CELL as f32).round();
         self.y.step = velocity_y.float_plus(pull).float_times(dt * CELL as f32).round();
 
-        let kept = load::<KEPT, S>(simd, group);
+        let kept = [kept_x, kept_y, bump_kept_x, bump_kept_y];
         let gained = self.gravity.float_times(dt);
         let falling = faded(speed_y, kept[1]).float_plus(gained);
         self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
@@ -241,10 +201,9 @@ impl<S: Simd> Motion<S> {
 
     /// Finds the corner of the patch that holds each box before and after, with some more units above and below.
     #[inline(always)]
-    pub(super) fn place(&mut self, simd: S, group: &impl Group, margin: Lanes<S>) -> [Lanes<S>; 2] {
+    pub(super) fn place(&mut self, margin: Lanes<S>) -> [Lanes<S>; 2] {
         use crate::tiles::patches::{COLUMNS, ROWS};
 
-        self.position = load::<POSITION, S>(simd, group);
         let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
         let column = cell_x + self.x.place(ratio_x, margin.with(0));
         let row = cell_y + self.y.place(ratio_y, margin);
@@ -259,15 +218,9 @@ impl<S: Simd> Motion<S> {
         self.declined = self.declined | reason;
     }
 
-    /// Writes the bodies back, and returns a bit for each that was declined.
+    /// Of the declined too, for which it is nonsense.
     #[inline(always)]
-    pub(super) fn finish(
-        &self,
-        simd: S,
-        [x, y]: [Leg<S>; 2],
-        contacts: Lanes<S>,
-        group: &mut impl Group,
-    ) -> u64 {
+    pub(super) fn outcome(&self, [x, y]: [Leg<S>; 2], contacts: Lanes<S>) -> Outcome<S> {
         // As `Position::from_units`: a ratio along y runs from one unit to a whole cell.
         let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
         let to_x = ratio_x + x.moved;
@@ -279,8 +232,11 @@ impl<S: Simd> Motion<S> {
             (to_y & FRACTION) + 1,
         ];
         let [speed_x, speed_y, bump_x, bump_y] = self.velocity;
-        let velocity = [speed_x & x.free, speed_y & y.free, bump_x & x.free, bump_y & y.free];
         let flags = self.flags.without(flag::PER_MOVE) | contacts;
-        write_back(simd, [position, velocity, [x.moved, y.moved, flags, self.gravity]], self.declined, group)
+        Outcome {
+            position,
+            speed: [speed_x & x.free, speed_y & y.free, flags, self.gravity],
+            bump_and_moved: [bump_x & x.free, bump_y & y.free, x.moved, y.moved],
+        }
     }
 }

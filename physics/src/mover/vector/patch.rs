@@ -2,7 +2,7 @@
 
 use crate::{
     body::{flag, position::BITS},
-    lanes::{Lanes, Simd},
+    lanes::{Lanes, Simd, fours},
     mover::solids::TRACKS_SIDE,
     tiles::patches::{COLUMNS, FIRST_COLUMN, Layout, MARGIN, Patches},
 };
@@ -10,7 +10,9 @@ use crate::{
 /// Where each body's patch lies in a plane.
 #[derive(Clone, Copy)]
 pub(super) struct Address<S: Simd> {
-    nibble: Lanes<S>,
+    byte: Lanes<S>,
+    /// Negative for a patch that starts at an odd nibble, and so lies four bits up.
+    odd: Lanes<S>,
 }
 
 impl<S: Simd> Address<S> {
@@ -19,9 +21,8 @@ impl<S: Simd> Address<S> {
     pub(super) fn new(layout: Layout, [column, row]: [Lanes<S>; 2]) -> Self {
         let strip = column.max(-COLUMNS).min(layout.width);
         let row = row.max(-MARGIN).min(layout.height);
-        Self {
-            nibble: strip * layout.nibbles_per_strip + row + (COLUMNS * layout.nibbles_per_strip + MARGIN),
-        }
+        let nibble = strip * layout.nibbles_per_strip + row + (COLUMNS * layout.nibbles_per_strip + MARGIN);
+        Self { byte: nibble.shift_right(1), odd: nibble.shift_left(31) }
     }
 
     /// In the solids' tracks, which repeat.
@@ -30,24 +31,82 @@ impl<S: Simd> Address<S> {
         Self::new(tracks.layout(), [column & (TRACKS_SIDE - 1), row & (TRACKS_SIDE - 1)])
     }
 
-    /// The four bytes that hold each patch. [`align`](Self::align) them later, when they have arrived.
     #[inline(always)]
-    pub(super) fn fetch(self, plane: &Patches) -> Lanes<S> {
-        let read = plane.reader();
-        let mut words = self.nibble.shift_right(1);
-        words.each().iter_mut().for_each(|word| *word = read(*word));
-        words
+    pub(super) fn read(&self, plane: &Patches) -> Lanes<S> {
+        let read = fours(plane.bytes());
+        let mut words = self.byte;
+        for (word, byte) in words.each().iter_mut().zip(self.byte.words()) {
+            *word = u32::from_le_bytes(read(*byte));
+        }
+        self.align(words)
     }
 
-    /// A patch that starts at an odd nibble lies four bits up.
+    /// Takes a map's [`shapes`](crate::tiles::planes::Planes::shapes).
     #[inline(always)]
-    pub(super) fn align(self, fetched: Lanes<S>) -> Lanes<S> {
-        self.nibble.shift_left(31).choose(fetched.shift_right(4), fetched)
+    pub(super) fn read_shapes(&self, shapes: &[[u8; 4]]) -> Cells<S> {
+        // Each word has two rows of every plane. Transposing the four by four bytes gives each plane a word.
+        let [first, second, third, fourth] = self.byte.load_from(shapes);
+        let [upper_even, upper_odd] = transpose_pairs(first, second, 8, 0x00ff_00ff);
+        let [lower_even, lower_odd] = transpose_pairs(third, fourth, 8, 0x00ff_00ff);
+        let [plane_0, plane_2] = transpose_pairs(upper_even, lower_even, 16, 0xffff);
+        let [plane_1, plane_3] = transpose_pairs(upper_odd, lower_odd, 16, 0xffff);
+        let rising = self.align(plane_0);
+        let gentle = self.align(plane_1);
+        let slopes = self.align(plane_3);
+        let raised = self.align(plane_2);
+        Cells {
+            solid: rising.without(slopes),
+            platforms: gentle.without(slopes),
+            slopes,
+            rising,
+            gentle,
+            raised,
+        }
     }
 
     #[inline(always)]
-    pub(super) fn read(self, plane: &Patches) -> Lanes<S> {
-        self.align(self.fetch(plane))
+    fn align(&self, bytes: Lanes<S>) -> Lanes<S> {
+        self.odd.choose(bytes.shift_right(4), bytes)
+    }
+}
+
+/// Swaps the `low` fields of `b`, each this many bits wide, with the other fields of `a`.
+#[inline(always)]
+fn transpose_pairs<S: Simd>(a: Lanes<S>, b: Lanes<S>, bits: u32, low: u32) -> [Lanes<S>; 2] {
+    [a & low | b.shift_left(bits).without(low), a.shift_right(bits) & low | b.without(low)]
+}
+
+/// Each body's patch of every kind of cell.
+#[derive(Clone, Copy)]
+pub(super) struct Cells<S: Simd> {
+    pub(super) solid: Lanes<S>,
+    pub(super) platforms: Lanes<S>,
+    pub(super) slopes: Lanes<S>,
+    /// The slopes that are higher on the right. In other cells this and the next mean nothing.
+    pub(super) rising: Lanes<S>,
+    /// Those that climb half a cell, not a whole one.
+    pub(super) gentle: Lanes<S>,
+    /// Those whose low end is half a cell up.
+    pub(super) raised: Lanes<S>,
+}
+
+impl<S: Simd> Cells<S> {
+    #[inline(always)]
+    pub(super) fn only_walls(solid: Lanes<S>) -> Self {
+        let none = solid.with(0);
+        Self { solid, platforms: none, slopes: none, rising: none, gentle: none, raised: none }
+    }
+
+    /// With none left for the ghosts among bodies with these flags.
+    #[inline(always)]
+    pub(super) fn met_by(self, flags: Lanes<S>) -> Self {
+        let tangible = tangible(flags);
+        Self {
+            solid: self.solid & tangible,
+            platforms: self.platforms & tangible,
+            slopes: self.slopes & tangible,
+            ..self
+        }
     }
 }
 

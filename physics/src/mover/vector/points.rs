@@ -2,14 +2,14 @@
 
 use super::{
     Rows,
-    motion::{Adjacent, faded, load, unconverted, write_back},
+    motion::{Outcome, faded, unconverted},
     patch::{Address, tangible},
 };
 use crate::{
     Body,
     body::{
         flag,
-        groups::{FLAGS_AND_EXTENT, KEPT, ONE_CELL, POSITION, VELOCITY},
+        groups::{EXTENT_AND_KEPT, KEPT_AND_BUMP, ONE_CELL, POSITION, SPEED, load_row},
         position::BITS,
         velocity::are_gentle,
     },
@@ -29,18 +29,17 @@ const START_ROW: i32 = 3;
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, bodies: &mut [Body], step: &Step<'_>, declined: &mut Rows) {
     for (index, group) in bodies.chunks_exact_mut(S::LANES).enumerate() {
-        let first_row = index * S::LANES;
-        declined.add(first_row, move_group(simd, &mut Adjacent(group, first_row), step));
+        declined.add(index * S::LANES, move_group(simd, group, step));
     }
 }
 
 #[inline(always)]
-fn move_group<S: Simd>(simd: S, group: &mut Adjacent<'_>, step: &Step<'_>) -> u64 {
+fn move_group<S: Simd>(simd: S, group: &mut [Body], step: &Step<'_>) -> u64 {
     let walls = &step.terrain.map.planes().solid;
     let dt = step.rate.dt();
-    let [cell_x, cell_y, ratio_x, ratio_y] = load::<POSITION, S>(simd, group);
-    let [speed_x, mut speed_y, bump_x, mut bump_y] = load::<VELOCITY, S>(simd, group);
-    let [flags, gravity, ..] = load::<FLAGS_AND_EXTENT, S>(simd, group);
+    let [cell_x, cell_y, ratio_x, ratio_y] = load_row::<POSITION, S>(simd, group);
+    let [speed_x, mut speed_y, flags, gravity] = load_row::<SPEED, S>(simd, group);
+    let [kept_x, kept_y, bump_x, mut bump_y] = load_row::<KEPT_AND_BUMP, S>(simd, group);
     let velocity_x = speed_x.float_plus(bump_x);
     let far_x = velocity_x.float_times(dt).magnitude();
     let far_y = speed_y.float_plus(bump_y).float_times(dt).magnitude();
@@ -70,20 +69,23 @@ fn move_group<S: Simd>(simd: S, group: &mut Adjacent<'_>, step: &Step<'_>) -> u6
 
     let to_x = x.units();
     let to_y = y.units();
-    let kept = load::<KEPT, S>(simd, group);
-    let speed_y = faded(speed_y, kept[1]);
+    let [.., bump_kept_x, bump_kept_y] = load_row::<EXTENT_AND_KEPT, S>(simd, group);
+    let speed_y = faded(speed_y, kept_y);
     let grounded = speed_y.equals(0) & to_y.equals(ONE_CELL) & point.is_solid(COLUMNS);
     let flags_now = flags.without(flag::PER_MOVE) | contacts | grounded & flag::GROUND;
     let falling = speed_y.float_plus(gravity.float_times(dt).without(grounded));
-    let velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];
     let moved_x = (x.cell - cell_x).shift_left(BITS) + to_x - ratio_x;
     let moved_y = (y.cell - cell_y).shift_left(BITS) + to_y - ratio_y;
     let declined = flags.with(flag::POINT).without(flags & fits)
-        | unconverted(kept)
+        | unconverted([kept_x, kept_y, bump_kept_x, bump_kept_y])
         | flags & flag::GENTLE
         | are_gentle(gravity.float_times(dt));
-    let results = [[x.cell, y.cell, to_x, to_y], velocity, [moved_x, moved_y, flags_now, gravity]];
-    write_back(simd, results, declined, group)
+    let outcome = Outcome {
+        position: [x.cell, y.cell, to_x, to_y],
+        speed: [faded(speed_x, kept_x), falling, flags_now, gravity],
+        bump_and_moved: [faded(bump_x, bump_kept_x), faded(bump_y, bump_kept_y), moved_x, moved_y],
+    };
+    outcome.write_except(simd, declined, group)
 }
 
 /// A patch, and the bit of it that the point is in.

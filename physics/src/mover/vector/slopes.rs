@@ -4,9 +4,9 @@
 use glam::I64Vec2;
 
 use super::{
-    Habits,
-    motion::{Group, Leg, Motion, Scattered},
-    patch::{self, Address},
+    Habits, Rows,
+    motion::{Leg, Motion},
+    patch::{self, Address, Cells},
 };
 use crate::{
     Body,
@@ -14,7 +14,7 @@ use crate::{
         flag,
         groups::{FRACTION, ONE_CELL},
     },
-    lanes::{Lanes, Simd, set_bits},
+    lanes::{Lanes, MAX_LANES, Simd, set_bits},
     mover::{Step, floor::Floor, solids::Solids},
 };
 
@@ -22,27 +22,37 @@ use crate::{
 const KIND_BITS: u32 = 2;
 const NO_FLOOR: i32 = i32::MAX;
 
-/// Moves the bodies in these rows, and returns a bit for each lane that it declined.
+/// Moves a group of copies into their rows of the chunk. Those that it declines it puts there unchanged.
 #[inline(always)]
 pub(super) fn run<S: Simd>(
     simd: S,
-    bodies: &mut [Body],
-    rows: &[u16],
+    (group, rows): (&[Body], &[u16]),
+    chunk: &mut [Body],
     habits: Habits<'_>,
     step: &Step<'_>,
-) -> u64 {
-    let mut group = Scattered(bodies, rows);
+    declined: &mut Rows,
+) {
+    let group = &group[..S::LANES];
+    let rows = &rows[..S::LANES];
+    let added_speeds = habits.added_speeds.map(|speeds| {
+        std::array::from_fn::<_, MAX_LANES, _>(|lane| speeds[usize::from(rows[lane % S::LANES])])
+    });
     let mut motion = Motion::idle(simd);
-    motion.load(simd, &group, habits, step.rate.dt(), 0);
+    motion.load(simd, group, added_speeds.as_ref().map(|speeds| &speeds[..]), step.rate.dt(), 0);
     // A slope lifts or lowers a body by no more than it walks.
-    let corner = motion.place(simd, &group, motion.x.distance());
+    let corner = motion.place(motion.x.distance());
     let Motion { x, y, flags, gravity, .. } = motion;
     motion.decline(x.is_long() | y.is_long());
     if let Some(solids) = step.terrain.solids {
-        decline_at_solids(&mut motion, corner, solids, &group);
+        decline_at_solids(&mut motion, corner, solids, group);
     }
 
-    let cells = Cells::read(step, corner, patch::tangible(flags));
+    let planes = step.terrain.map.planes();
+    let address = Address::new(planes.solid.layout(), corner);
+    let cells = match &planes.shapes {
+        Some(shapes) => address.read_shapes(shapes).met_by(flags),
+        None => Cells::only_walls(address.read(&planes.solid)).met_by(flags),
+    };
     let mut rect = Rect { left: x.first, right: x.last + 1, top: y.first, feet: y.last + 1 };
     // A wider box could have a slope under its middle, and only its corners are looked at.
     motion.decline((rect.right - rect.left).exceeds(ONE_CELL) & cells.slopes);
@@ -83,7 +93,11 @@ pub(super) fn run<S: Simd>(
 
     let across = Leg { moved: walked, free: stopped.equals(0) };
     let along = Leg { moved: rect.top - y.first + fallen, free: (lands | hits_ceiling).equals(0) };
-    motion.finish(simd, [across, along], contacts, &mut group)
+    motion.outcome([across, along], contacts).write_into(chunk, rows);
+    for lane in set_bits(motion.declined.nonzero_bits()) {
+        chunk[usize::from(rows[lane])] = group[lane];
+        declined.add(rows[lane].into(), 1);
+    }
 }
 
 /// The tracks mark whole cells, so a body in one is then tested against the solids themselves.
@@ -92,7 +106,7 @@ fn decline_at_solids<S: Simd>(
     motion: &mut Motion<S>,
     corner: [Lanes<S>; 2],
     solids: &Solids,
-    group: &impl Group,
+    group: &[Body],
 ) {
     let tracks = Address::in_tracks(solids.tracks(), corner).read(solids.tracks());
     let in_tracks = tracks & patch::columns_to(motion.x.reach) & patch::rows_to(motion.y.reach);
@@ -102,7 +116,7 @@ fn decline_at_solids<S: Simd>(
             (motion.y.step.each()[lane] as i32).into(),
         );
         let climb = I64Vec2::Y * step.x.abs();
-        let bounds = group.body(lane).bounds();
+        let bounds = group[lane].bounds();
         let way = bounds.swept(step).swept(climb).swept(-climb);
         motion.declined.each()[lane] = solids.bear_on(way, bounds.max.y - bounds.min.y).into();
     }
@@ -141,37 +155,7 @@ struct Piece<S: Simd> {
     hits_wall: Lanes<S>,
 }
 
-/// Each body's patch of every plane.
-struct Cells<S: Simd> {
-    solid: Lanes<S>,
-    platforms: Lanes<S>,
-    slopes: Lanes<S>,
-    rising: Lanes<S>,
-    gentle: Lanes<S>,
-    raised: Lanes<S>,
-}
-
 impl<S: Simd> Cells<S> {
-    #[inline(always)]
-    fn read(step: &Step<'_>, corner: [Lanes<S>; 2], tangible: Lanes<S>) -> Self {
-        let planes = step.terrain.map.planes();
-        let address = Address::new(planes.solid.layout(), corner);
-        let none = tangible.with(0);
-        let solid = address.read(&planes.solid) & tangible;
-        let mut cells =
-            Self { solid, platforms: none, slopes: none, rising: none, gentle: none, raised: none };
-        if let Some(platforms) = &planes.platforms {
-            cells.platforms = address.read(platforms) & tangible;
-        }
-        if let Some(slopes) = &planes.slopes {
-            cells.slopes = address.read(&slopes.any) & tangible;
-            cells.rising = address.read(&slopes.rising);
-            cells.gentle = address.read(&slopes.gentle);
-            cells.raised = address.read(&slopes.raised);
-        }
-        cells
-    }
-
     /// As `Slope::top_under`: the y of the highest point between `left` and `right` of the slope in the cell that holds
     /// the unit `x`, `y`. With no slope there it is far below.
     #[inline(always)]

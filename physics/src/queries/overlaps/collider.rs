@@ -91,6 +91,16 @@ pub(super) struct Role {
 }
 
 impl Role {
+    /// For comparing in two steps where `==` takes five.
+    #[inline(always)]
+    pub(super) fn bits(&self) -> [u64; 2] {
+        let switches = u64::from(self.sends_events) | u64::from(self.round) << 8;
+        [
+            u64::from(self.layers.0) | u64::from(self.mask.0) << 32,
+            u64::from(self.pushed_by.0) | switches << 32,
+        ]
+    }
+
     pub(super) fn pairs_with(self, other: Self) -> bool {
         (self.mask | self.pushed_by).intersects(other.layers)
             || (other.mask | other.pushed_by).intersects(self.layers)

@@ -2,7 +2,10 @@
 
 use glam::{I64Vec2, IVec2};
 use hecs::{Batch, Entity, With, World};
-use quadrille_ecs::threads::{BATCH, share};
+use quadrille_ecs::{
+    cache::prefetch_past,
+    threads::{BATCH, share},
+};
 
 use super::{Collider, Entry, Outline, collider::Role, index::ORDINARY_MOVE};
 use crate::{Body, Bounds};
@@ -63,49 +66,59 @@ impl Runs {
     }
 }
 
+/// A short loop for each column is quicker than one for all, which runs out of registers.
 #[inline(never)]
 fn gather_piece(
-    bodies: &[Body],
-    colliders: &[Collider],
+    mut bodies: &[Body],
+    mut colliders: &[Collider],
     mut entities: Batch<'_, Entities>,
-    entries: &mut [Entry],
+    mut entries: &mut [Entry],
     runs: &mut Vec<Run>,
 ) {
-    let mut first = 0;
-    while let Some(leader) = bodies.get(first) {
-        let role = colliders[first].role;
-        // From the body's position.
-        let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
-        let mut moves = move_bits(leader);
-        let mut end = first + 1;
-        if moves & FAST == 0 {
-            let followers = bodies[end..].iter().zip(&colliders[end..]);
-            for (body, collider) in followers {
-                if collider.role != role
-                    || extent_of(body) != extent_of(leader)
-                    || move_bits(body) & FAST != 0
-                {
-                    break;
-                }
-                moves |= move_bits(body);
-                end += 1;
-            }
-        }
-        for ((entry, body), entity) in
-            entries[first..end].iter_mut().zip(&bodies[first..end]).zip(&mut entities)
-        {
-            *entry =
-                Entry { bounds: outline.offset(body.position().units()), entity, moved: body.0.moved.into() };
-        }
-        let furthest = if moves & FAST == 0 {
-            1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2()
-        } else {
-            let [x, y] = leader.0.moved.map(i32::unsigned_abs);
-            x.max(y)
+    while let Some(Collider { role, .. }) = colliders.first() {
+        let is_alike = |collider: &&Collider| {
+            prefetch_past(*collider);
+            collider.role.bits() == role.bits()
         };
-        runs.push(Run { role, size: outline.max - outline.min, furthest, len: (end - first) as u32 });
-        first = end;
+        let mut of_role = colliders.iter().take_while(is_alike).count();
+        colliders = &colliders[of_role..];
+        while of_role > 0 {
+            let run = gather_run(*role, &bodies[..of_role], entries);
+            let filled = entries.split_off_mut(..run.len as usize).unwrap_or_default();
+            filled.iter_mut().zip(&mut entities).for_each(|(entry, entity)| entry.entity = entity);
+            bodies = &bodies[filled.len()..];
+            of_role -= filled.len();
+            runs.push(run);
+        }
     }
+}
+
+/// Fills in the bounds and moves of the first body and of those like it that follow.
+#[inline(always)]
+fn gather_run(role: Role, bodies: &[Body], entries: &mut [Entry]) -> Run {
+    let leader = &bodies[0];
+    let extent = extent_of(leader);
+    // From the body's position.
+    let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
+    let size = outline.max - outline.min;
+    let mut len = 0;
+    let mut moves = 0;
+    for (body, entry) in bodies.iter().zip(entries) {
+        prefetch_past(body);
+        prefetch_past(entry);
+        entry.bounds = outline.offset(body.position().units());
+        entry.moved = body.0.moved.into();
+        if extent_of(body) != extent || move_bits(body) & FAST != 0 {
+            break;
+        }
+        moves |= move_bits(body);
+        len += 1;
+    }
+    if len == 0 {
+        let [x, y] = leader.0.moved.map(i32::unsigned_abs);
+        return Run { role, size, furthest: x.max(y), len: 1 };
+    }
+    Run { role, size, furthest: 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2(), len }
 }
 
 #[inline(always)]

@@ -9,7 +9,10 @@ use std::ops::Range;
 
 use glam::{I64Vec2, IVec2};
 use hecs::{Entity, World};
-use quadrille_ecs::threads::{BATCH, share};
+use quadrille_ecs::{
+    cache::prefetch_past,
+    threads::{BATCH, share},
+};
 
 use super::{Outline, collider::Role, gather::Runs};
 use crate::buckets::{Scratch, sort_by_keys};
@@ -188,9 +191,14 @@ impl Index {
         }
         let groups = &self.groups[..];
         share(keys.len(), keys.chunks_mut(BATCH).zip(self.entries.chunks(BATCH)), |(keys, entries)| {
-            for (key, Entry { bounds, .. }) in keys.iter_mut().zip(entries) {
-                let group = &groups[*key as usize];
-                *key = group.bucket(bounds.min.x, group.row(bounds.min.y)) as u32;
+            let mut entries = entries.iter();
+            for keys in keys.chunk_by_mut(u32::eq) {
+                // A copy, which the compiler can keep in registers.
+                let group = groups[keys[0] as usize].clone();
+                for (key, entry) in keys.iter_mut().zip(&mut entries) {
+                    prefetch_past(entry);
+                    *key = group.bucket(entry.bounds.min.x, group.row(entry.bounds.min.y)) as u32;
+                }
             }
         });
         sort_by_keys(keys, buckets as usize, &mut self.starts, &mut self.order);

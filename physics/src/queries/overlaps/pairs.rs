@@ -94,7 +94,7 @@ impl Pairs {
 /// A stable counting sort by one of the ids.
 #[inline]
 fn deal(pairs: &[Pair], sorted: &mut Vec<Pair>, starts: &mut Vec<u32>, ids: usize, id: impl Fn(Pair) -> u32) {
-    count_into_starts(pairs.iter().map(|pair| id(*pair)), ids, starts);
+    count_into_starts(pairs.iter().map(|pair| id(*pair)), ids, starts, |_, _| ());
     sorted.resize(pairs.len(), Pair::default());
     for pair in pairs {
         let next = &mut starts[id(*pair) as usize + 1];
