@@ -1,9 +1,9 @@
-//! Offering a place's eight neighbors the step to it, a row of them at a time. Which of them take it is hard to
-//! foresee, so nothing here branches on that.
+//! Offering a place's eight neighbors the step to it, all at once. Which of them take it is hard to foresee, so nothing
+//! here branches on that.
 
-use bytemuck::{cast, cast_slice, cast_slice_mut, pod_read_unaligned};
-use quadrille_physics::simd::{fours, set_bits};
-use wide::{i8x16, i32x4, u32x4};
+use bytemuck::cast;
+use quadrille_physics::simd::{Lanes, Simd, fours, set_bits};
+use wide::{i8x16, u32x4};
 
 use super::spread::{STEPS, Way};
 use crate::costs::{DIAGONAL, STRAIGHT, WALL};
@@ -11,37 +11,45 @@ use crate::costs::{DIAGONAL, STRAIGHT, WALL};
 /// The steps in the order in which the neighbors that take them are queued: the straight ones first.
 const OFFER_ORDER: [usize; 8] = [0, 2, 4, 6, 1, 3, 5, 7];
 
-/// Not a neighbor: the place itself, or one that fills a row of four.
-const X: usize = 8;
-/// The step that leads from each neighbor to the place. The last row starts one further left, to end within the map.
-const ROWS: [[usize; 4]; 3] = [[1, 2, 3, X], [0, X, 4, X], [X, 7, 6, 5]];
+/// A word for each neighbor of a place, in rows of four. The fourth row only fills the widest lanes.
+type Around = [u32; 16];
+
+/// Not a neighbor: the place itself, or one that fills a row.
+const X: u32 = 8;
+/// The step that leads from each neighbor to the place. The third row starts one further left, to end within the map.
+#[rustfmt::skip]
+const STEP_FROM: Around = [
+    1, 2, 3, X,
+    0, X, 4, X,
+    X, 7, 6, 5,
+    X, X, X, X,
+];
 /// Longer than any way, and than none.
-const REFUSED: i32 = i32::MAX;
+const REFUSED: u32 = i32::MAX as u32;
 
 /// For each set of walls that are left of, above, right of and below a place, [`REFUSED`] where there is no offer to make.
 /// No diagonal cuts a corner.
-static REFUSALS: [[[i32; 4]; 3]; 16] = {
-    let mut refusals = [[[0; 4]; 3]; 16];
+static REFUSALS: [Around; 16] = {
+    let mut refusals = [[0; 16]; 16];
     let mut at = 0;
-    while at < 16 * 12 {
-        let (walls, row, column) = (at / 12, at / 4 % 3, at % 4);
-        let step = ROWS[row][column];
+    while at < 16 * 16 {
+        let (walls, neighbor) = (at / 16, at % 16);
+        let step = STEP_FROM[neighbor];
         let corners = 1 << (step / 2 % 4) | 1 << (step.div_ceil(2) % 4);
         if step == X || step % 2 == 1 && walls & corners != 0 {
-            refusals[walls][row][column] = REFUSED;
+            refusals[walls][neighbor] = REFUSED;
         }
         at += 1;
     }
     refusals
 };
 
-/// For each set of the twelve places of the [`ROWS`], the same as bits in the [`OFFER_ORDER`].
+/// For each set of the places in the first three rows, the same as bits in the [`OFFER_ORDER`].
 static NEIGHBORS: [u8; 1 << 12] = {
     let mut neighbors = [0; _];
     let mut places = 1_usize;
     while places < neighbors.len() {
-        let first = places.trailing_zeros() as usize;
-        let step = ROWS[first / 4][first % 4];
+        let step = STEP_FROM[places.trailing_zeros() as usize];
         let bit = if step == X { 0 } else { 1 << (step % 2 * 4 + step / 2) };
         neighbors[places] = neighbors[places & (places - 1)] | bit;
         places += 1;
@@ -54,45 +62,55 @@ pub(super) struct Offers {
     /// By a straight step and by a diagonal one.
     pub(super) distances: [u32; 2],
     /// To each neighbor.
-    rows: [i32x4; 3],
+    each: Around,
 }
 
 impl Offers {
     #[inline(always)]
     pub(super) fn new(distance: u32, cost: u8) -> Self {
         let distances = [STRAIGHT, DIAGONAL].map(|step| distance + u32::from(cost.max(1)) * step);
-        let offered = distances.map(|it| if it < Way::NONE.distance() { it as i32 } else { REFUSED });
-        let row = |[a, b, c, d]: [usize; 4]| {
-            i32x4::from_array([offered[a % 2], offered[b % 2], offered[c % 2], offered[d % 2]])
-        };
-        Self { distances, rows: [row(ROWS[0]), row(ROWS[1]), row(ROWS[2])] }
+        let [straight, diagonal] = distances.map(|it| if it < Way::NONE.distance() { it } else { REFUSED });
+        let mut each = [straight; _];
+        (0..12).filter(|at| STEP_FROM[*at] % 2 == 1).for_each(|at| each[at] = diagonal);
+        Self { distances, each }
     }
 
     /// Returns a bit, in the [`OFFER_ORDER`], for each neighbor that had a longer way and is no wall. Walls take the
     /// offer too, so that a body pressed into one finds its way, but pass it on to nobody.
     #[inline(always)]
-    pub(super) fn make(&self, ways: &mut [Way], costs: &[u8], place: u32, stride: u32) -> u8 {
-        let firsts = [place - stride - 1, place - 1, place + stride - 2];
-        let four_costs = fours(costs);
-        let rows = [four_costs(firsts[0]), four_costs(firsts[1]), four_costs(firsts[2]), [0; 4]];
-        let walls = cast::<_, i8x16>(rows.map(u32::from_le_bytes)).simd_eq(i8x16::splat(WALL as i8));
+    pub(super) fn make<S: Simd>(
+        &self,
+        simd: S,
+        ways: &mut [u32],
+        costs: &[u8],
+        place: u32,
+        stride: u32,
+    ) -> u8 {
+        let firsts @ [above, beside, below] = [place - stride - 1, place - 1, place + stride - 2];
+        let four = fours(costs);
+        let walls = cast::<_, i8x16>([four(above), four(beside), four(below), [0; 4]])
+            .simd_eq(i8x16::splat(WALL as i8));
         let walls = NEIGHBORS[walls.to_bitmask() as usize % NEIGHBORS.len()];
+        let refusals = &REFUSALS[usize::from(walls % 16)];
 
         let ways = &mut ways[..costs.len()];
+        let four = fours(ways);
+        let mut around: Around = cast([four(above), four(beside), four(below), [0; 4]]);
         let mut takers = 0;
-        for (row, first) in firsts.into_iter().enumerate() {
-            let steps = i32x4::from_array(ROWS[row].map(|step| 1 << step));
-            let offered = self.rows[row] | i32x4::from_array(REFUSALS[usize::from(walls % 16)][row]);
-            let four = &mut ways[first as usize..first as usize + 4];
-            let old: i32x4 = pod_read_unaligned(cast_slice(four));
-            let distances: i32x4 = cast(cast::<_, u32x4>(old) >> 8);
-            let is_shorter = distances.simd_gt(offered);
-            let with_step = old | steps & distances.simd_eq(offered);
-            let new: i32x4 = is_shorter & (self.rows[row] << 8 | steps) | !is_shorter & with_step;
-            cast_slice_mut(four).copy_from_slice(&new.to_array());
-            takers |= (is_shorter.to_bitmask() as usize) << (4 * row);
+        for first in (0..12).step_by(S::LANES) {
+            let steps = Lanes::read(simd, &STEP_FROM[first..]).power_of_two();
+            let distance = Lanes::read(simd, &self.each[first..]);
+            let offered = distance | Lanes::read(simd, &refusals[first..]);
+            let old = Lanes::read(simd, &around[first..]);
+            let is_shorter = old.shift_right(8).exceeds(offered);
+            let with_step = old | steps & old.shift_right(8).equals(offered);
+            is_shorter.choose(distance.shift_left(8) | steps, with_step).write(&mut around[first..]);
+            takers |= is_shorter.nonzero_bits() << first;
         }
-        NEIGHBORS[takers % NEIGHBORS.len()] & !walls
+        for (first, row) in firsts.into_iter().zip(around.as_chunks::<4>().0) {
+            ways[first as usize..first as usize + 4].copy_from_slice(row);
+        }
+        NEIGHBORS[takers as usize % NEIGHBORS.len()] & !walls
     }
 }
 

@@ -2,6 +2,10 @@
 
 use glam::{Vec2, vec2};
 use quadrille_ecs::Rng;
+use quadrille_physics::{
+    InstructionSet,
+    simd::{Kernel, Simd},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -136,6 +140,12 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
+        InstructionSet::fastest().run(Spreading { spread: self, costs, budget });
+        self.queued == 0
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd>(&mut self, simd: S, costs: &Costs, mut budget: usize) {
         let takers = Takers::of_each_kind(costs.stride() as u32);
         while self.queued > 0 && budget > 0 {
             let turn = self.distance as usize & (self.queues.len() - 1);
@@ -146,23 +156,31 @@ impl Spread {
             // Every step leads to another queue.
             let mut queue = std::mem::take(&mut self.queues[turn]);
             while !queue.is_empty() && budget > 0 {
-                let done = self.spread_from(&queue[queue.len().saturating_sub(budget)..], costs, &takers);
+                let done =
+                    self.spread_from(simd, &queue[queue.len().saturating_sub(budget)..], costs, &takers);
                 queue.truncate(queue.len() - done);
                 self.queued -= done;
                 budget -= done;
             }
             self.queues[turn] = queue;
         }
-        self.queued == 0
     }
 
     /// Takes some of the last places, as long as they cost the same, and returns how many.
-    fn spread_from(&mut self, places: &[u32], costs: &Costs, takers: &[Takers; 2]) -> usize {
+    #[inline(always)]
+    fn spread_from<S: Simd>(
+        &mut self,
+        simd: S,
+        places: &[u32],
+        costs: &Costs,
+        takers: &[Takers; 2],
+    ) -> usize {
         let stride = costs.stride() as u32;
         let costs = costs.by_place();
-        let ways = &mut self.ways[..];
+        let ways: &mut [u32] = bytemuck::cast_slice_mut(&mut self.ways[..costs.len()]);
         let cost = costs[places[places.len() - 1] as usize];
-        let offers = Offers::new(self.distance, cost);
+        let distance = self.distance;
+        let offers = Offers::new(distance, cost);
         let mut taken = [0; AT_ONCE];
         let mut done = 0;
         for (place, taken) in places.iter().rev().zip(&mut taken) {
@@ -170,8 +188,8 @@ impl Spread {
                 break;
             }
             // One that was reached again by a shorter way is still in its old queue.
-            if ways[*place as usize].distance() == self.distance {
-                *taken = offers.make(ways, costs, *place, stride);
+            if Way(ways[*place as usize]).distance() == distance {
+                *taken = offers.make(simd, ways, costs, *place, stride);
             }
             done += 1;
         }
@@ -184,5 +202,20 @@ impl Spread {
             self.queued += queue.len() - before;
         }
         done
+    }
+}
+
+struct Spreading<'a> {
+    spread: &'a mut Spread,
+    costs: &'a Costs,
+    budget: usize,
+}
+
+impl Kernel for Spreading<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        self.spread.spread(simd, self.costs, self.budget);
     }
 }

@@ -3,6 +3,7 @@
 use hecs::{Query, World};
 use quadrille_ecs::{
     Controller,
+    cache::prefetch,
     threads::{BATCH, share},
 };
 use quadrille_physics::{
@@ -13,8 +14,7 @@ use quadrille_physics::{
 use super::{FlowField, spread::Way};
 
 /// Each stage runs over this many bodies before the next begins.
-const BLOCK: usize = 256;
-const WAYS_PER_CACHE_LINE: usize = 64 / size_of::<Way>();
+const BLOCK: usize = 128;
 
 impl FlowField {
     /// Sets the stick of every [`Controller`] that no player holds to [`steer`](Self::steer) its body, among the entities
@@ -41,12 +41,6 @@ impl FlowField {
     }
 
     fn steer_rows(&self, bodies: &[Body], pads: &mut [Controller], set: InstructionSet) {
-        // So many bodies read the ways all over. Reading those in order first brings them into the cache much sooner.
-        if bodies.len() * WAYS_PER_CACHE_LINE > self.ways.len() {
-            std::hint::black_box(
-                self.ways.iter().step_by(WAYS_PER_CACHE_LINE).map(|way| way.distance()).max(),
-            );
-        }
         share(bodies.len(), bodies.chunks(BATCH).zip(pads.chunks_mut(BATCH)), |(bodies, pads)| {
             let in_groups =
                 if self.ways.is_empty() { 0 } else { set.run(Steering { field: self, bodies, pads }) };
@@ -87,6 +81,9 @@ impl Kernel for Steering<'_> {
                 let centers = Centers::of(simd, &bodies[first..][..S::LANES]);
                 let (places, [off_x, off_y]) = field.costs.locate_group(&centers);
                 places.write(&mut words[first..]);
+                for place in &words[first..][..S::LANES] {
+                    prefetch(field.ways.as_ptr().wrapping_add(*place as usize));
+                }
                 off_x.write(&mut offs_x[first..]);
                 off_y.write(&mut offs_y[first..]);
             }

@@ -141,9 +141,8 @@ impl Kernel for Gather<'_> {
                 |lane, row| discs[lane] = bytemuck::cast(row),
             );
         }
-        let least = least.each().iter().fold(WIDEST, |least, width| least.min(*width as i32));
-        let greatest = greatest.each().iter().fold(NARROWEST, |greatest, width| greatest.max(*width as i32));
-        self.one_by_one(self.bodies.len() / S::LANES * S::LANES, [least, greatest])
+        let widths = [-(least.with(0) - least).greatest(), greatest.greatest()];
+        self.one_by_one(self.bodies.len() / S::LANES * S::LANES, widths)
     }
 }
 

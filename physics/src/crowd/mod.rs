@@ -4,12 +4,13 @@ mod class;
 mod grid;
 mod members;
 mod push;
+mod runs;
 
 use glam::Vec2;
 use hecs::World;
 use quadrille_ecs::{
     TickRate, TimeScale,
-    cache::prefetch_past,
+    cache::{prefetch, prefetch_past},
     threads::{BATCH, share},
 };
 use serde::{Deserialize, Serialize};
@@ -111,9 +112,14 @@ fn nudge(
     pushes: &[Vec2],
     dt: f32,
 ) {
+    /// Enough rows for a push to arrive from anywhere in the list.
+    const AHEAD: usize = 24;
     for (row, ((body, crowd), place)) in bodies.iter_mut().zip(crowds).zip(places).enumerate() {
-        let dt = scales.map_or(dt, |scales| dt * scales[row].get());
         prefetch_past(body);
+        if let Some(later) = places.get(row + AHEAD) {
+            prefetch(pushes.as_ptr().wrapping_add(*later as usize));
+        }
+        let dt = scales.map_or(dt, |scales| dt * scales[row].get());
         body.nudge(pushes[*place as usize] * (crowd.yielding * dt));
     }
 }

@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use quadrille_ecs::cache::prefetch_past;
 
-use super::{class::Class, grid::Grid, members::STEPS_PER_CELL};
+use super::{class::Class, grid::Grid, members::STEPS_PER_CELL, runs::Runs};
 use crate::lanes::{Kernel, Lanes, Simd};
 
 /// The hardest push, in cells a second squared, so that a pile on one spot spreads and does not explode.
@@ -103,48 +104,48 @@ impl<S: Simd> Group<S> {
         let buckets = &grid.buckets[members.start..][..S::LANES];
         let first_square = buckets[0] - class.first_bucket;
         let last_ahead = buckets[members.len() - 1] - buckets[0];
-        let [above, beside, below] = [-1, 0, 1].map(
-            #[inline(always)]
-            |down| class.bucket_beside(first_square, -1, down),
-        );
+        let above = class.bucket_beside(first_square, -1, -1);
+        let beside = class.bucket_beside(first_square, -1, 0);
+        let below = class.bucket_beside(first_square, -1, 1);
         if !class.has_rows_apart() || above.max(beside).max(below) + last_ahead + 2 > class.mask {
             return false;
         }
 
         let is_member = self.x.with(members.len() as u32).exceeds(Lanes::numbered(simd));
         let ahead = (Lanes::read(simd, buckets) - buckets[0]) & is_member;
-        for left in [above, beside, below] {
-            let starts = &grid.starts_of(class)[left as usize..][..last_ahead as usize + 4];
-            let [start, _, _, end] = ahead.load_from(starts);
-            // The members are in order, so their runs are too, and all lie in one or two windows as a rule.
-            let mut window = starts[0];
-            while window < starts[last_ahead as usize + 3] {
-                self.meet_in_window(grid, window, [start, end & is_member]);
-                window += S::WINDOW as u32;
+        let starts = grid.starts_of(class);
+        // All three are worked out first. The processor then knows early where each loop ends, and need not guess.
+        let mut rows = [
+            Runs::new(&starts[above as usize..], ahead, last_ahead, is_member),
+            Runs::new(&starts[beside as usize..], ahead, last_ahead, is_member),
+            Runs::new(&starts[below as usize..], ahead, last_ahead, is_member),
+        ];
+        for runs in &mut rows {
+            // The members are in order, so their runs are too, and all lie in one window as a rule.
+            loop {
+                self.meet_in_window(grid, runs);
+                if !runs.move_to_next_window() {
+                    break;
+                }
             }
         }
         true
     }
 
-    /// Each lane goes through as much of its own run of pushers as lies in the window that starts at `first`.
+    /// Each lane goes through as much of its own run as lies in the window.
     #[inline(always)]
-    fn meet_in_window(&mut self, grid: &Grid, first: u32, [start, end]: [Lanes<S>; 2]) {
-        let [xs, ys, widths] = grid.pushers().each_ref().map(
-            #[inline(always)]
-            |column| &column[first as usize..][..S::WINDOW],
-        );
-        let rank = self.rank - first;
-        let end = (end - first).min(S::WINDOW as u32);
-        let mut next = (start - first).max(0);
-        let has_one_width = grid.has_one_width;
+    fn meet_in_window(&mut self, grid: &Grid, runs: &Runs<S>) {
+        let [xs, ys, widths] = grid.pushers();
+        let window = runs.window as usize..runs.window as usize + S::WINDOW;
+        let [xs, ys, widths] = [&xs[window.clone()], &ys[window.clone()], &widths[window]];
+        prefetch_past(&xs[0]);
+        prefetch_past(&ys[0]);
+        let rank = self.rank - runs.window;
+        let [mut next, end] = runs.in_window();
         let own_radii = self.radii_with(self.width);
-        loop {
-            let has_more = end.exceeds(next);
-            if has_more.nonzero_bits() == 0 {
-                return;
-            }
-            let radii = if has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
-            self.add_push([next.pick(xs), next.pick(ys)], radii, rank.exceeds(next), has_more);
+        for _ in 0..runs.longest {
+            let radii = if grid.has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
+            self.add_push([next.pick(xs), next.pick(ys)], radii, rank.exceeds(next), end.exceeds(next));
             next = next + 1;
         }
     }

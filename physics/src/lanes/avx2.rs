@@ -46,6 +46,14 @@ impl Columns for V3 {
     }
 
     #[inline(always)]
+    fn greatest(self, words: __m256i) -> i32 {
+        let [low, high] = cast(words);
+        let four = self.sse4_1._mm_max_epi32(low, high);
+        let two = self.sse4_1._mm_max_epi32(four, self.sse2._mm_shuffle_epi32::<0b1110>(four));
+        self.sse2._mm_cvtsi128_si32(self.sse4_1._mm_max_epi32(two, self.sse2._mm_shuffle_epi32::<0b01>(two)))
+    }
+
+    #[inline(always)]
     fn look_up(self, words: __m256i, table: [i32; 4]) -> __m256i {
         cast(self.avx._mm256_permutevar_ps(cast([table; 2]), words))
     }

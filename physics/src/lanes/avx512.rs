@@ -95,6 +95,11 @@ impl Columns for V4 {
     }
 
     #[inline(always)]
+    fn greatest(self, words: __m512i) -> i32 {
+        self.avx512f._mm512_reduce_max_epi32(words)
+    }
+
+    #[inline(always)]
     fn look_up(self, words: __m512i, table: [i32; 4]) -> __m512i {
         cast(self.avx512f._mm512_permutevar_ps(cast([table; 4]), words))
     }

@@ -62,6 +62,11 @@ pub trait Columns: Copy {
         (1..Self::LANES).for_each(|lane| each[lane] = each[lane].wrapping_add(each[lane - 1]));
         words
     }
+    /// Of the words, as signed numbers.
+    #[inline(always)]
+    fn greatest(self, words: Self::Words) -> i32 {
+        bytemuck::cast_slice(std::slice::from_ref(&words)).iter().copied().fold(i32::MIN, i32::max)
+    }
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u16;
     /// Starts to bring a group into the cache. The address may be anything.

@@ -23,7 +23,7 @@ pub(crate) const MAX_LANES: usize = 16;
 /// The most words that a lane can pick among.
 pub(crate) const MAX_WINDOW: usize = 32;
 
-/// Reads the four items from an index on, with one comparison where indexing would make two.
+/// Reads the four items from an index on, with one comparison where slicing alone would make two.
 #[inline(always)]
 pub fn fours<T: Copy>(table: &[T]) -> impl Fn(u32) -> [T; 4] + Copy {
     let last = table.len().checked_sub(4).expect("the table has four items");
@@ -31,7 +31,7 @@ pub fn fours<T: Copy>(table: &[T]) -> impl Fn(u32) -> [T; 4] + Copy {
     move |index| {
         let index = index as usize;
         assert!(index <= last);
-        [table[index], table[index + 1], table[index + 2], table[index + 3]]
+        *table[index..].first_chunk().expect("four are left")
     }
 }
 

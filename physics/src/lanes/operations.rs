@@ -137,6 +137,12 @@ impl<S: Simd> Lanes<S> {
         Self { words: self.simd.running_sums(self.words), ..self }
     }
 
+    /// Of all the words, as signed numbers.
+    #[inline(always)]
+    pub fn greatest(self) -> i32 {
+        self.simd.greatest(self.words)
+    }
+
     /// A bit for each word that is not zero.
     #[inline(always)]
     pub fn nonzero_bits(self) -> u64 {

@@ -88,6 +88,8 @@ impl Block {
 #[derive(Clone, Default)]
 pub(super) struct Solids {
     blocks: Vec<Block>,
+    /// Then only feet can meet them, as with most lifts.
+    pub(super) are_one_way: bool,
     /// The numbers of the blocks, by the hash of each square that they cross. Bucket `b` starts at `starts[b]`.
     entries: Vec<u32>,
     starts: Vec<u32>,
@@ -133,6 +135,7 @@ impl Solids {
     pub(super) fn refill(&mut self, fill: impl FnOnce(&mut Vec<Block>)) {
         self.blocks.clear();
         fill(&mut self.blocks);
+        self.are_one_way = self.blocks.iter().all(|block| block.one_way);
         if self.blocks.is_empty() {
             return;
         }
@@ -198,6 +201,7 @@ impl Solids {
         });
     }
 
+    #[inline]
     fn any_near(&self, region: Bounds, test: impl Fn(&Block) -> bool) -> bool {
         let mut any = false;
         self.each_near(region, |block| any |= test(block));
@@ -216,12 +220,12 @@ impl Solids {
     }
 
     pub(super) fn block(&self, bounds: Bounds) -> bool {
-        self.any_near(bounds, |block| !block.one_way && block.bounds.overlaps(bounds))
+        !self.are_one_way && self.any_near(bounds, |block| !block.one_way && block.bounds.overlaps(bounds))
     }
 
     /// Whether the box was inside one before they moved.
     pub(super) fn blocked_before(&self, bounds: Bounds) -> bool {
-        self.any_near(bounds, |block| !block.one_way && block.before(0).overlaps(bounds))
+        !self.are_one_way && self.any_near(bounds, |block| !block.one_way && block.before(0).overlaps(bounds))
     }
 
     /// The box around all those that `bounds` is inside.
@@ -237,6 +241,9 @@ impl Solids {
 
     /// How much of `wanted` they leave a free box to move along an axis. One-way ones do not count.
     pub(super) fn room(&self, bounds: Bounds, axis: usize, wanted: i64) -> i64 {
+        if self.are_one_way {
+            return wanted;
+        }
         let path = bounds.swept(I64Vec2::AXES[axis] * wanted);
         let mut room = wanted;
         self.each_near(path, |block| {

@@ -117,7 +117,10 @@ impl Animation {
             true => self.pass_frames(clip, dt, |frame| report.add(Notice::Reached(name, frame))),
             false => self.place.rounds,
         };
-        self.place = clip.place_at(self.seconds + dt);
+        self.place = match self.atlas_revision == atlas.revision {
+            true => clip.place_after(self.place, self.seconds + dt),
+            false => clip.place_at(self.seconds + dt),
+        };
         if self.place.rounds > rounds {
             report.add(Notice::Ended(name));
         }

@@ -82,7 +82,20 @@ impl Clip {
         (place.frame, place.rounds)
     }
 
+    /// As [`place_at`](Self::place_at), for seconds that are past an earlier place's. Mostly that is just the next frame.
     #[inline]
+    pub(crate) fn place_after(&self, earlier: Place, seconds: f64) -> Place {
+        if let Some(next) = self.frames.get(usize::from(earlier.frame) + 1)
+            && let until = earlier.until + f64::from(next.seconds)
+            && self.repeat != Repeat::PingPong
+            && earlier.until > 0.0
+            && (earlier.until..until).contains(&seconds)
+        {
+            return Place { frame: earlier.frame + 1, rounds: earlier.rounds, until };
+        }
+        self.place_at(seconds)
+    }
+
     pub(crate) fn place_at(&self, seconds: f64) -> Place {
         let last = self.frames.len().saturating_sub(1);
         let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 }.rev();

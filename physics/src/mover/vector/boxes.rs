@@ -11,7 +11,7 @@ use crate::{
     Body,
     body::{flag, groups::FRACTION, position::BITS},
     lanes::{Lanes, Simd},
-    mover::Step,
+    mover::{Step, solids::Solids},
     tiles::patches::ROWS,
 };
 
@@ -32,12 +32,12 @@ pub(super) struct Pending<S: Simd> {
     contacts: Lanes<S>,
 }
 
-/// Which planes there are, besides the walls.
+/// What there is to meet, besides the walls.
 #[derive(Clone, Copy)]
-struct Present {
+struct Present<'a> {
     platforms: bool,
     slopes: bool,
-    tracks: bool,
+    solids: Option<&'a Solids>,
 }
 
 /// Moves up to a [`BLOCK`] of whole groups, which start at this row of the chunk. Those that it declines it sets aside,
@@ -57,11 +57,12 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
     let planes = step.terrain.map.planes();
     let habits = if PLAIN { Habits::NONE } else { habits };
     let shapes = planes.shapes.as_deref().filter(|_| !PLAIN);
-    let tracks = step.terrain.solids.filter(|_| !PLAIN).map(|solids| solids.tracks());
+    let solids = step.terrain.solids.filter(|_| !PLAIN);
+    let tracks = solids.map(Solids::tracks);
     let present = Present {
         platforms: !PLAIN && planes.platforms.is_some(),
         slopes: !PLAIN && planes.slopes.is_some(),
-        tracks: tracks.is_some(),
+        solids,
     };
     let block = &mut block[..bodies.len() / S::LANES];
 
@@ -122,7 +123,7 @@ impl<S: Simd> Pending<S> {
 
     /// Cuts each move short at a wall, along x and then along y. Returns a bit for each body that is declined.
     #[inline(always)]
-    fn land(&mut self, habits: Habits<'_>, present: Present) -> u64 {
+    fn land(&mut self, habits: Habits<'_>, present: Present<'_>) -> u64 {
         let mut motion = self.motion;
         let Motion { x, y, flags, .. } = motion;
         let tangible = patch::tangible(flags);
@@ -137,8 +138,8 @@ impl<S: Simd> Pending<S> {
             let near = self.slopes & patch::columns_to(x.reach) & patch::rows_to(bottom);
             motion.decline(near & tangible | bottom.exceeds((ROWS << BITS) - 1));
         }
-        if present.tracks {
-            motion.decline(self.tracks & patch::columns_to(x.reach) & patch::rows_to(y.reach) & tangible);
+        if let Some(solids) = present.solids {
+            motion.decline(self.tracks & motion.cells_for(solids, flags.with(0)) & tangible);
         }
 
         let walls_across = walls & patch::columns_to(x.reach);

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::patch;
 use crate::{
     Body,
     body::{
@@ -14,6 +15,7 @@ use crate::{
         velocity::{REST_SPEED, are_gentle},
     },
     lanes::{Lanes, Simd},
+    mover::solids::Solids,
 };
 
 /// The rows that a move changes.
@@ -210,6 +212,15 @@ impl<S: Simd> Motion<S> {
         self.decline(self.x.reach.shift_right(BITS + COLUMNS.ilog2()));
         self.decline(self.y.reach.shift_right(BITS).exceeds(ROWS - 1));
         [column, row]
+    }
+
+    /// The cells of its patch in which these solids could bear on each box, as [`Solids::bear_on`] has it. Takes the
+    /// margin that it was [placed](Self::place) with.
+    #[inline(always)]
+    pub(super) fn cells_for(&self, solids: &Solids, margin: Lanes<S>) -> Lanes<S> {
+        let Self { x, y, .. } = self;
+        let top = if solids.are_one_way { y.last + y.step.min(0) - margin } else { margin.with(0) };
+        patch::columns_to(x.reach) & patch::rows(top, y.reach)
     }
 
     /// Leaves the bodies for which `reason` is not zero to a later tier.

@@ -109,7 +109,7 @@ fn decline_at_solids<S: Simd>(
     group: &[Body],
 ) {
     let tracks = Address::in_tracks(solids.tracks(), corner).read(solids.tracks());
-    let in_tracks = tracks & patch::columns_to(motion.x.reach) & patch::rows_to(motion.y.reach);
+    let in_tracks = tracks & motion.cells_for(solids, motion.x.distance());
     for lane in set_bits((in_tracks & motion.declined.equals(0)).nonzero_bits()) {
         let step = I64Vec2::new(
             (motion.x.step.each()[lane] as i32).into(),

@@ -66,7 +66,7 @@ impl Runs {
     }
 }
 
-/// A short loop for each column is quicker than one for all, which runs out of registers.
+/// The roles are compared first, as one loop for everything would run out of registers.
 #[inline(never)]
 fn gather_piece(
     mut bodies: &[Body],
@@ -83,40 +83,44 @@ fn gather_piece(
         let mut of_role = colliders.iter().take_while(is_alike).count();
         colliders = &colliders[of_role..];
         while of_role > 0 {
-            let run = gather_run(*role, &bodies[..of_role], entries);
-            let filled = entries.split_off_mut(..run.len as usize).unwrap_or_default();
-            filled.iter_mut().zip(&mut entities).for_each(|(entry, entity)| entry.entity = entity);
-            bodies = &bodies[filled.len()..];
-            of_role -= filled.len();
+            let run = gather_run(*role, &bodies[..of_role], &mut entities, entries);
+            entries = &mut entries[run.len as usize..];
+            bodies = &bodies[run.len as usize..];
+            of_role -= run.len as usize;
             runs.push(run);
         }
     }
 }
 
-/// Fills in the bounds and moves of the first body and of those like it that follow.
+/// Fills in the entries of the first body and of those like it that follow.
 #[inline(always)]
-fn gather_run(role: Role, bodies: &[Body], entries: &mut [Entry]) -> Run {
+fn gather_run(role: Role, bodies: &[Body], entities: &mut Batch<'_, Entities>, entries: &mut [Entry]) -> Run {
     let leader = &bodies[0];
     let extent = extent_of(leader);
     // From the body's position.
     let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
     let size = outline.max - outline.min;
+    let mut entry_of = |body: &Body| Entry {
+        bounds: outline.offset(body.position().units()),
+        entity: entities.next().expect("the query has the same rows"),
+        moved: body.0.moved.into(),
+    };
+    if move_bits(leader) & FAST != 0 {
+        entries[0] = entry_of(leader);
+        let [x, y] = leader.0.moved.map(i32::unsigned_abs);
+        return Run { role, size, furthest: x.max(y), len: 1 };
+    }
     let mut len = 0;
     let mut moves = 0;
     for (body, entry) in bodies.iter().zip(entries) {
         prefetch_past(body);
         prefetch_past(entry);
-        entry.bounds = outline.offset(body.position().units());
-        entry.moved = body.0.moved.into();
         if extent_of(body) != extent || move_bits(body) & FAST != 0 {
             break;
         }
+        *entry = entry_of(body);
         moves |= move_bits(body);
         len += 1;
-    }
-    if len == 0 {
-        let [x, y] = leader.0.moved.map(i32::unsigned_abs);
-        return Run { role, size, furthest: x.max(y), len: 1 };
     }
     Run { role, size, furthest: 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2(), len }
 }
