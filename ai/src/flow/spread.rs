@@ -1,7 +1,7 @@
 //! Dijkstra's search outward from the goals, a part at a time.
 
 use glam::{Vec2, vec2};
-use quadrille_ecs::Rng;
+use quadrille_ecs::{Rng, cache::prefetch};
 use quadrille_physics::{
     InstructionSet,
     simd::{Kernel, Simd},
@@ -19,7 +19,9 @@ pub(super) const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0]
 /// Forgetting a place's old way takes about this many times less than spreading to it.
 const CLEARED_PER_CELL: usize = 64;
 /// The most places that make their offers before those who took them are queued.
-const AT_ONCE: usize = 64;
+const AT_ONCE: usize = 128;
+/// The places of a queue lie all over the map, so their ways are asked for this many turns early.
+const PLACES_AHEAD: usize = 10;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
 #[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable, Serialize, Deserialize)]
@@ -184,6 +186,12 @@ impl Spread {
         let mut taken = [0; AT_ONCE];
         let mut done = 0;
         for (place, taken) in places.iter().rev().zip(&mut taken) {
+            if let Some(later) = places.get(places.len().wrapping_sub(done + PLACES_AHEAD)) {
+                let middle = ways.as_ptr().wrapping_add(*later as usize);
+                prefetch(middle.wrapping_sub(stride as usize));
+                prefetch(middle);
+                prefetch(middle.wrapping_add(stride as usize));
+            }
             if costs[*place as usize] != cost {
                 break;
             }

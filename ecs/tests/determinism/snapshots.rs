@@ -55,6 +55,25 @@ fn a_large_snapshot_is_exact_in_the_memory_of_a_dropped_one_and_spares_a_kept_on
 }
 
 #[test]
+fn a_large_resource_is_copied_into_the_memory_of_a_dropped_snapshot_and_spares_a_kept_one() {
+    let mut game = brawl(0);
+    game.insert_resource(Vec::<u8>::new()).register_large(Vec::<u8>::len);
+    let mut kept = Vec::new();
+    for (round, len) in [400_000, 500_000, 300_000, 9, 300_000].into_iter().enumerate() {
+        game.edit(|tick| *tick.resources.get_mut() = vec![round as u8; len]);
+        let snapshot = game.snapshot().unwrap();
+        assert!((len..len + 100_000).contains(&snapshot.bytes()));
+        kept.push((snapshot, game.checksum().unwrap()));
+        game.edit(|tick| tick.resources.get_mut::<Vec<u8>>().fill(u8::MAX));
+        drop(game.snapshot().unwrap());
+    }
+    for (snapshot, checksum) in kept {
+        game.restore(&snapshot).unwrap();
+        assert_eq!(game.checksum().unwrap(), checksum);
+    }
+}
+
+#[test]
 fn a_snapshot_restores_into_a_fresh_game() {
     let (mut game, mut other) = (played_brawl(), brawl(99));
     run(&mut game, 200);

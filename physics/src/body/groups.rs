@@ -1,10 +1,9 @@
 //! Reading a group of bodies into lanes, in rows of four words. The rows overlap, so that each system needs few:
 //!
 //! ```text
-//! position | speed, flags, gravity | speed_kept | bump | moved | extent | bump_kept
-//! POSITION | SPEED                 | KEPT_AND_BUMP     |       | EXTENT_AND_KEPT
-//!                                               | BUMP_AND_MOVED
-//!                                                      | MOVED_AND_EXTENT
+//! position | speed, flags, gravity | speed_kept, bump_kept | extent | bump | moved
+//! POSITION | SPEED                 | KEPT                  | EXTENT_AND_BUMP
+//!                                                                   | BUMP_AND_MOVED
 //! ```
 
 use glam::IVec2;
@@ -19,10 +18,9 @@ const WORDS: usize = size_of::<Body>() / 4;
 /// Where each row of four starts among a body's words.
 pub(crate) const POSITION: usize = 0;
 pub(crate) const SPEED: usize = 4;
-pub(crate) const KEPT_AND_BUMP: usize = 8;
-pub(crate) const BUMP_AND_MOVED: usize = 10;
-pub(crate) const MOVED_AND_EXTENT: usize = 12;
-pub(crate) const EXTENT_AND_KEPT: usize = 14;
+pub(crate) const KEPT: usize = 8;
+pub(crate) const EXTENT_AND_BUMP: usize = 12;
+pub(crate) const BUMP_AND_MOVED: usize = 14;
 
 pub(crate) const ONE_CELL: i32 = CELL as i32;
 /// The bits of a length that are less than a cell.
@@ -107,7 +105,7 @@ impl<S: Simd> Centers<S> {
     #[inline(always)]
     pub fn of(simd: S, bodies: &[Body]) -> Self {
         let [cell_x, cell_y, ratio_x, ratio_y] = load_row::<POSITION, S>(simd, bodies);
-        let [_, _, extent_x, extent_y] = load_row::<MOVED_AND_EXTENT, S>(simd, bodies);
+        let [extent_x, extent_y, ..] = load_row::<EXTENT_AND_BUMP, S>(simd, bodies);
         // As `Extent::length` and `Extent::before`. Half a length is 32 of its 64ths.
         let width = extent_x.shift_right(8);
         let height = extent_y.shift_right(8);

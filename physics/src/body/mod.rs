@@ -86,11 +86,11 @@ pub(crate) struct Raw {
     pub(crate) flags: u32,
     pub(crate) gravity: f32,
     pub(crate) speed_kept: [Kept; 2],
+    pub(crate) bump_kept: [Kept; 2],
+    pub(crate) extent: [Extent; 2],
     pub(crate) bump: [f32; 2],
     /// The units that the last tick moved it: the history that smoothing draws from.
     pub(crate) moved: [i32; 2],
-    pub(crate) extent: [Extent; 2],
-    pub(crate) bump_kept: [Kept; 2],
 }
 
 /// The component that gives an entity a place, a size and a velocity. Every tick moves it against the tile map.
@@ -312,7 +312,8 @@ impl Body {
     /// Adds to its bump, and lets what is too small to matter be cut to 0, as the leftovers of a crowd's pushes should.
     #[inline]
     pub(crate) fn nudge(&mut self, speed: Vec2) {
-        self.0.bump = (self.bump_speed() + speed).into();
+        self.0.bump[0] += speed.x;
+        self.0.bump[1] += speed.y;
     }
 
     #[inline(always)]

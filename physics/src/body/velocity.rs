@@ -120,16 +120,16 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
     speeds.magnitude().exceeds(0) & speeds.magnitude().float_is_below(GENTLE_SPEED)
 }
 
-/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so any other speed
-/// leaves after one comparison.
+/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so a body in motion leaves
+/// after one test.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
-    // As `is_gentle`. Doubling drops the sign, magnitudes compare as their bits do, and 0 wraps round to the largest.
-    if (new.to_bits() << 1).wrapping_sub(1) >= (GENTLE_SPEED.to_bits() << 1) - 1 {
+    // Doubling drops the sign of a zero.
+    if old.to_bits() << 1 != 0 {
         return false;
     }
     std::hint::cold_path();
-    old == 0.0
+    is_gentle(new)
 }
 
 /// The same for both axes at once. The sliver of sideways speed in a shot or a knock is no acceleration.

@@ -12,7 +12,7 @@ use super::Crowd;
 use crate::{
     Body, InstructionSet,
     body::{
-        groups::{Centers, MOVED_AND_EXTENT, load_row},
+        groups::{BUMP_AND_MOVED, Centers, load_row},
         position::BITS,
     },
     lanes::{Kernel, Lanes, Simd},
@@ -126,7 +126,7 @@ impl Kernel for Gather<'_> {
         for ((bodies, ids), discs) in groups.zip(self.discs.chunks_exact_mut(S::LANES)) {
             simd.prefetch_after(bodies);
             let Centers { cell, offset, size } = Centers::of(simd, bodies);
-            let [moved_x, moved_y, ..] = load_row::<MOVED_AND_EXTENT, S>(simd, bodies);
+            let [.., moved_x, moved_y] = load_row::<BUMP_AND_MOVED, S>(simd, bodies);
             let scrambled = Lanes::read(simd, ids) * SCRAMBLE;
             let x =
                 steps(cell[0], offset[0], moved_x, self.half_ticks_ahead) + scrambled.shift_right_signed(27);

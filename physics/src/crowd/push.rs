@@ -34,18 +34,46 @@ impl Kernel for Pushes<'_> {
         for class in &grid.classes {
             let start = (class.first as usize).max(first);
             let end = ((class.first + class.len) as usize).min(first + pushes.len());
-            for place in (start..end).step_by(S::LANES) {
-                let count = S::LANES.min(end - place);
+            let Some(pushes) = pushes.get_mut(start - first..end.saturating_sub(first)) else { continue };
+            let own = OwnClass::new(grid, class);
+            let is_alone = grid.classes.len() == 1;
+            for (pushes, place) in pushes.chunks_mut(S::LANES).zip((start..).step_by(S::LANES)) {
+                let members = place..place + pushes.len();
                 let mut group = Group::new(simd, grid, place);
-                for others in &grid.classes {
-                    let members = place..place + count;
-                    let is_own = others.first == class.first && !one_by_one;
-                    if !(is_own && group.meet_own_class(simd, grid, class, members.clone())) {
-                        group.meet_one_by_one(simd, grid, others, members);
+                let has_met_own = !one_by_one && group.meet_own_class(simd, &own, members.clone());
+                if !(has_met_own && is_alone) {
+                    for others in
+                        grid.classes.iter().filter(|others| !has_met_own || others.first != class.first)
+                    {
+                        group.meet_one_by_one(simd, grid, others, members.clone());
                     }
                 }
-                group.write(stiffness, &mut pushes[place - first..][..count]);
+                group.write(stiffness, pushes);
             }
+        }
+    }
+}
+
+/// What every group of a class reads of the grid, looked up once.
+struct OwnClass<'a> {
+    class: Class,
+    buckets: &'a [u32],
+    starts: &'a [u32],
+    /// All of one length.
+    pushers: [&'a [u32]; 3],
+    has_one_width: bool,
+}
+
+impl<'a> OwnClass<'a> {
+    #[inline(always)]
+    fn new(grid: &'a Grid, class: &Class) -> Self {
+        let [xs, ys, widths] = grid.pushers();
+        Self {
+            class: *class,
+            buckets: &grid.buckets,
+            starts: grid.starts_of(class),
+            pushers: [xs, &ys[..xs.len()], &widths[..xs.len()]],
+            has_one_width: grid.has_one_width,
         }
     }
 }
@@ -100,8 +128,9 @@ impl<S: Simd> Group<S> {
     /// Each member meets those in its own three rows of three squares. Returns false, having met nobody, if the ring is
     /// too small or its seam is in the way.
     #[inline(always)]
-    fn meet_own_class(&mut self, simd: S, grid: &Grid, class: &Class, members: Range<usize>) -> bool {
-        let buckets = &grid.buckets[members.start..][..S::LANES];
+    fn meet_own_class(&mut self, simd: S, own: &OwnClass<'_>, members: Range<usize>) -> bool {
+        let OwnClass { class, starts, .. } = own;
+        let buckets = &own.buckets[members.start..][..S::LANES];
         let first_square = buckets[0] - class.first_bucket;
         let last_ahead = buckets[members.len() - 1] - buckets[0];
         let above = class.bucket_beside(first_square, -1, -1);
@@ -113,7 +142,6 @@ impl<S: Simd> Group<S> {
 
         let is_member = self.x.with(members.len() as u32).exceeds(Lanes::numbered(simd));
         let ahead = (Lanes::read(simd, buckets) - buckets[0]) & is_member;
-        let starts = grid.starts_of(class);
         // All three are worked out first. The processor then knows early where each loop ends, and need not guess.
         let mut rows = [
             Runs::new(&starts[above as usize..], ahead, last_ahead, is_member),
@@ -123,7 +151,7 @@ impl<S: Simd> Group<S> {
         for runs in &mut rows {
             // The members are in order, so their runs are too, and all lie in one window as a rule.
             loop {
-                self.meet_in_window(grid, runs);
+                self.meet_in_window(own, runs);
                 if !runs.move_to_next_window() {
                     break;
                 }
@@ -134,8 +162,8 @@ impl<S: Simd> Group<S> {
 
     /// Each lane goes through as much of its own run as lies in the window.
     #[inline(always)]
-    fn meet_in_window(&mut self, grid: &Grid, runs: &Runs<S>) {
-        let [xs, ys, widths] = grid.pushers();
+    fn meet_in_window(&mut self, own: &OwnClass<'_>, runs: &Runs<S>) {
+        let [xs, ys, widths] = own.pushers;
         let window = runs.window as usize..runs.window as usize + S::WINDOW;
         let [xs, ys, widths] = [&xs[window.clone()], &ys[window.clone()], &widths[window]];
         prefetch_past(&xs[0]);
@@ -144,7 +172,7 @@ impl<S: Simd> Group<S> {
         let [mut next, end] = runs.in_window();
         let own_radii = self.radii_with(self.width);
         for _ in 0..runs.longest {
-            let radii = if grid.has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
+            let radii = if own.has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
             self.add_push([next.pick(xs), next.pick(ys)], radii, rank.exceeds(next), end.exceeds(next));
             next = next + 1;
         }
@@ -183,8 +211,7 @@ impl<S: Simd> Group<S> {
         let weight = radii.float_over(distance).float_minus(1.0) & touches;
         self.push_x = self.push_x + away_x.float_times(weight).truncate();
         self.push_y = self.push_y + away_y.float_times(weight).truncate();
-        // A mask is -1.
-        self.neighbors = self.neighbors - touches;
+        self.neighbors = touches.choose(self.neighbors + 1, self.neighbors);
     }
 
     /// In cells a second squared.

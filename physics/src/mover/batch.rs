@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use glam::Vec2;
 use hecs::Archetype;
 use quadrille_ecs::{
-    Census, TimeScale,
+    Census, TimeScale, cache,
     threads::{BATCH, share},
 };
 
@@ -135,6 +135,11 @@ impl<'a> Batch<'a> {
             if !declined.contains(row) {
                 stop_and_fade(velocities, &self.bodies[row], step);
             }
+        }
+        // Their other components have not been read yet. Asked for now, they all come at once.
+        for row in declined.iter().map(|row| self.first_row + row) {
+            columns.top_downs.inspect(|column| cache::prefetch(&column[row]));
+            columns.platformers.inspect(|column| cache::prefetch(&column[row]));
         }
         declined.iter().fold(false, |any, row| any | self.move_one(row, columns, step))
     }

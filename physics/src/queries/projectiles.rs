@@ -156,7 +156,7 @@ impl Overlaps {
         map: &TileMap,
         mut on_hit: impl FnMut(ProjectileHit),
     ) {
-        self.index.rebuild(world);
+        self.look_along_flights(world);
         let mut index_is_stale = false;
         let projectiles =
             world.query_mut::<(Entity, &mut Body, &Projectile, Option<&Collider>, Option<&mut Piercing>)>();
@@ -188,9 +188,14 @@ impl Overlaps {
             }
         }
         if index_is_stale {
-            self.index.rebuild(world);
+            self.look_along_flights(world);
         }
         self.pair_up();
+    }
+
+    fn look_along_flights(&mut self, world: &World) {
+        let mut projectiles = world.query::<&Body>().with::<&Projectile>();
+        self.look_at(world, projectiles.iter().map(|body| body.bounds().swept(-body.moved_units())));
     }
 }
 

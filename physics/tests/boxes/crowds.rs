@@ -106,6 +106,7 @@ fn every_instruction_set_pushes_alike_and_a_rollback_changes_nothing() {
 }
 
 /// Thousands of one class, so that they are pushed a group at a time: loose, packed and piled, and some of them fast.
+/// From seed 24 on they all have one width.
 fn throng(seed: u64, mover: Mover) -> Game {
     let rng = &mut Rng::new(seed);
     let rate = TickRate::new(*rng.pick(&[30, 60, 240, 1000]).unwrap()).unwrap();
@@ -115,7 +116,8 @@ fn throng(seed: u64, mover: Mover) -> Game {
         let center = *rng.pick(spreads).unwrap() * vec2(rng.float(-1.0..1.0), rng.float(-1.0..1.0));
         let speed =
             if rng.chance(0.02) { 1e6 } else { 9.0 } * vec2(rng.float(-1.0..1.0), rng.float(-1.0..1.0));
-        let body = Body::at(center).sized(rng.float(0.5..0.99), rng.float(0.5..2.0)).moving(speed);
+        let width = if seed >= 24 { 0.5 } else { rng.float(0.5..0.99) };
+        let body = Body::at(center).sized(width, rng.float(0.5..2.0)).moving(speed);
         game.spawn((body.pivot(rng.float(0.0..1.0), rng.float(0.0..1.0)), Crowd::default()));
     }
     game
@@ -123,7 +125,7 @@ fn throng(seed: u64, mover: Mover) -> Game {
 
 #[test]
 fn a_group_of_members_is_pushed_as_each_would_be_alone() {
-    for seed in 0..24 {
+    for seed in 0..32 {
         let checksum = |set| {
             let mut game = throng(seed, Mover::using(set));
             run(&mut game, 3);

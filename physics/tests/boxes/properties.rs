@@ -227,6 +227,32 @@ fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
     }
 }
 
+/// The vector controller keeps what it has worked out while the tuning stays the same. There are more than one chunk of them.
+#[test]
+fn every_instruction_set_agrees_on_thousands_that_mostly_share_their_tunings() {
+    for seed in 0..3 {
+        let checksums = |set| {
+            let mut game = random_game(seed, r"##-/\ab", 2, Mover::using(set));
+            let rng = &mut Rng::new(seed);
+            let mut legs = Platformer::default();
+            for _ in 0..4500 {
+                if rng.chance(0.01) {
+                    legs = random_platformer(rng);
+                }
+                let own = if rng.chance(0.01) { legs.jump_buffer(0.5) } else { legs };
+                game.spawn((random_body(rng), own, Controller::default()));
+            }
+            [(); 10].map(|()| {
+                game.tick();
+                game.checksum().unwrap()
+            })
+        };
+        let expected = checksums(InstructionSet::Scalar);
+        InstructionSet::available()
+            .for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+    }
+}
+
 #[test]
 fn every_instruction_set_agrees_among_many_one_way_lifts() {
     for seed in 0..20 {

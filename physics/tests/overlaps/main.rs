@@ -1,6 +1,7 @@
 //! Entity against entity, rays and projectiles.
 
 mod brute_force;
+mod focus;
 mod in_a_game;
 mod memory;
 mod piercing;

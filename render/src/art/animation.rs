@@ -190,7 +190,9 @@ pub(crate) enum Notice {
 pub(crate) fn animate(frame: &mut Frame<'_>, notices: &mut Reports<Notice>) {
     let atlas = &*frame.cosmetics.get::<Atlas>();
     let revision = atlas.revision;
-    let dt = frame.time().dt;
+    let frame_dt = frame.time().dt;
+    let dt_at = move |speed: f32| f64::from((frame_dt * speed).max(0.0));
+    let plain_dt = dt_at(1.0);
     notices.collect::<(&mut Sprite, &mut Animation, Option<&TimeScale>)>(
         frame.world.edit_without_determinism(),
         #[inline(always)]
@@ -202,8 +204,12 @@ pub(crate) fn animate(frame: &mut Frame<'_>, notices: &mut Reports<Notice>) {
                 animation.change_clip(sprite.clip);
             }
             animation.keeps_place = false;
-            let speed = animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get);
-            let dt = f64::from((dt * speed).max(0.0));
+            let dt = if scale.is_none() && animation.speed.to_bits() == 1.0_f32.to_bits() {
+                plain_dt
+            } else {
+                std::hint::cold_path();
+                dt_at(animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get))
+            };
             // Most frames show the same picture as the last, and need not look at the clip.
             let is_due =
                 animation.seconds + dt >= animation.place.until || animation.atlas_revision != revision;

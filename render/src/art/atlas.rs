@@ -183,3 +183,29 @@ impl Atlas {
         Some((self.pictures.get(frame.picture)?, frame))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use quadrille_ecs::Rng;
+
+    use super::*;
+
+    #[test]
+    fn going_on_from_a_place_comes_to_where_a_fresh_look_does() {
+        let sheet = Atlas::default().add_picture(Picture::from_rgba(1, 1, [255; 4]).unwrap());
+        let rng = &mut Rng::new(1);
+        for repeat in [Repeat::Loop, Repeat::Once, Repeat::PingPong] {
+            let then = |clip: Clip, _| clip.then(sheet, UVec2::ZERO, UVec2::ONE, rng.float(0.01..0.2));
+            let clip = (0..7).fold(Clip::default(), then).repeat(repeat);
+            let mut place = Place::default();
+            let mut seconds = 0.0;
+            for _ in 0..500 {
+                seconds += f64::from(rng.float(0.0..0.1));
+                place = clip.place_after(place, seconds);
+                let expected = clip.place_at(seconds);
+                assert_eq!((place.frame, place.rounds), (expected.frame, expected.rounds), "{repeat:?}");
+                assert!(place.until == expected.until || (place.until - expected.until).abs() < 1e-9);
+            }
+        }
+    }
+}

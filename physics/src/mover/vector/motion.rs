@@ -8,8 +8,7 @@ use crate::{
     body::{
         flag,
         groups::{
-            BUMP_AND_MOVED, EXTENT_AND_KEPT, FRACTION, KEPT_AND_BUMP, ONE_CELL, POSITION, SPEED, load_row,
-            load_two_rows, store_moves,
+            BUMP_AND_MOVED, FRACTION, KEPT, ONE_CELL, POSITION, SPEED, load_row, load_two_rows, store_moves,
         },
         position::{BITS, CELL},
         velocity::{REST_SPEED, are_gentle},
@@ -173,8 +172,7 @@ impl<S: Simd> Motion<S> {
     ) {
         let [position, [speed_x, speed_y, flags, gravity]] = load_two_rows::<POSITION, S>(simd, group);
         self.position = position;
-        let [kept_x, kept_y, bump_x, bump_y] = load_row::<KEPT_AND_BUMP, S>(simd, group);
-        let [width, height, bump_kept_x, bump_kept_y] = load_row::<EXTENT_AND_KEPT, S>(simd, group);
+        let [kept, [width, height, bump_x, bump_y]] = load_two_rows::<KEPT, S>(simd, group);
         self.flags = flags;
         self.gravity = gravity;
         self.x.extent = width;
@@ -193,7 +191,6 @@ impl<S: Simd> Motion<S> {
         self.x.step = velocity_x.float_times(dt * CELL as f32).round();
         self.y.step = velocity_y.float_plus(pull).float_times(dt * CELL as f32).round();
 
-        let kept = [kept_x, kept_y, bump_kept_x, bump_kept_y];
         let gained = self.gravity.float_times(dt);
         let falling = faded(speed_y, kept[1]).float_plus(gained);
         self.velocity = [faded(speed_x, kept[0]), falling, faded(bump_x, kept[2]), faded(bump_y, kept[3])];

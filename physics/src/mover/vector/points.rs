@@ -9,7 +9,7 @@ use crate::{
     Body,
     body::{
         flag,
-        groups::{EXTENT_AND_KEPT, KEPT_AND_BUMP, ONE_CELL, POSITION, SPEED, load_row},
+        groups::{BUMP_AND_MOVED, KEPT, ONE_CELL, POSITION, SPEED, load_row},
         position::BITS,
         velocity::are_gentle,
     },
@@ -39,7 +39,7 @@ fn move_group<S: Simd>(simd: S, group: &mut [Body], step: &Step<'_>) -> u64 {
     let dt = step.rate.dt();
     let [cell_x, cell_y, ratio_x, ratio_y] = load_row::<POSITION, S>(simd, group);
     let [speed_x, mut speed_y, flags, gravity] = load_row::<SPEED, S>(simd, group);
-    let [kept_x, kept_y, bump_x, mut bump_y] = load_row::<KEPT_AND_BUMP, S>(simd, group);
+    let [bump_x, mut bump_y, ..] = load_row::<BUMP_AND_MOVED, S>(simd, group);
     let velocity_x = speed_x.float_plus(bump_x);
     let far_x = velocity_x.float_times(dt).magnitude();
     let far_y = speed_y.float_plus(bump_y).float_times(dt).magnitude();
@@ -69,7 +69,7 @@ fn move_group<S: Simd>(simd: S, group: &mut [Body], step: &Step<'_>) -> u64 {
 
     let to_x = x.units();
     let to_y = y.units();
-    let [.., bump_kept_x, bump_kept_y] = load_row::<EXTENT_AND_KEPT, S>(simd, group);
+    let kept @ [kept_x, kept_y, bump_kept_x, bump_kept_y] = load_row::<KEPT, S>(simd, group);
     let speed_y = faded(speed_y, kept_y);
     let grounded = speed_y.equals(0) & to_y.equals(ONE_CELL) & point.is_solid(COLUMNS);
     let flags_now = flags.without(flag::PER_MOVE) | contacts | grounded & flag::GROUND;
@@ -77,7 +77,7 @@ fn move_group<S: Simd>(simd: S, group: &mut [Body], step: &Step<'_>) -> u64 {
     let moved_x = (x.cell - cell_x).shift_left(BITS) + to_x - ratio_x;
     let moved_y = (y.cell - cell_y).shift_left(BITS) + to_y - ratio_y;
     let declined = flags.with(flag::POINT).without(flags & fits)
-        | unconverted([kept_x, kept_y, bump_kept_x, bump_kept_y])
+        | unconverted(kept)
         | flags & flag::GENTLE
         | are_gentle(gravity.float_times(dt));
     let outcome = Outcome {

@@ -1,4 +1,4 @@
-//! Where every collider is.
+//! Colliders, sorted by where they are.
 //!
 //! Colliders of one role and of like size and speed form a *group*, so a huge trigger does not coarsen the search
 //! among coins, and groups that cannot pair are never compared. Each group is cut into rows at least as tall as its
@@ -8,13 +8,10 @@
 use std::ops::Range;
 
 use glam::{I64Vec2, IVec2};
-use hecs::{Entity, World};
-use quadrille_ecs::{
-    cache::prefetch_past,
-    threads::{BATCH, share},
-};
+use hecs::Entity;
+use quadrille_ecs::{cache::prefetch_past, threads::share};
 
-use super::{Outline, collider::Role, gather::Runs};
+use super::{Outline, collider::Role, roster::Roster};
 use crate::buckets::{Scratch, sort_by_keys};
 use crate::{Bounds, body::position::BITS};
 
@@ -38,6 +35,21 @@ pub(crate) struct Entry {
     pub(crate) entity: Entity,
     /// The units that its last tick moved it.
     pub(crate) moved: IVec2,
+}
+
+impl Entry {
+    const NOBODY: Self = Self {
+        bounds: Bounds { min: I64Vec2::ZERO, max: I64Vec2::ZERO },
+        entity: Entity::DANGLING,
+        moved: IVec2::ZERO,
+    };
+}
+
+/// Which of them may build an index.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Threads {
+    All,
+    One,
 }
 
 #[derive(Clone)]
@@ -68,9 +80,8 @@ crate::buckets::clone_by_field!(Index { groups, entries, order, starts, staging 
 
 #[derive(Default)]
 struct Staging {
-    runs: Runs,
     unsorted: Vec<Entry>,
-    /// Each entry's group, and then its bucket.
+    /// The group of each run's first entry, and then every entry's bucket.
     keys: Vec<u32>,
     /// Each role's group for each class of width, height and speed.
     roles: Vec<RoleGroups>,
@@ -171,32 +182,57 @@ impl Group {
 }
 
 impl Index {
-    pub(crate) fn rebuild(&mut self, world: &mut World) {
-        let Staging { runs, keys, roles, .. } = &mut self.staging.0;
-        runs.gather(world, &mut self.entries);
-        keys.clear();
+    /// Makes room for this many, so that a focus that fills up allocates nothing.
+    pub(super) fn reserve(&mut self, entries: usize) {
+        fn make_room<T>(list: &mut Vec<T>, len: usize) {
+            list.reserve(len.saturating_sub(list.len()));
+        }
+        make_room(&mut self.entries, entries);
+        make_room(&mut self.order, entries);
+        make_room(&mut self.starts, entries * BUCKETS_PER_BOX as usize + 2);
+        make_room(&mut self.staging.0.keys, entries);
+        make_room(&mut self.staging.0.unsorted, entries);
+    }
+
+    pub(super) fn rebuild(&mut self, roster: &Roster, threads: Threads) {
+        let Staging { keys, roles, .. } = &mut self.staging.0;
+        let count = roster.records.len();
+        self.entries.resize(count, Entry::NOBODY);
+        keys.resize(count, 0);
         roles.clear();
         self.groups.clear();
-        for run in runs.iter() {
-            let key = group_for(&mut self.groups, roles, run.role, run.size, run.furthest.into());
-            let group = &mut self.groups[key as usize];
+        let mut first = 0;
+        for (run, _) in roster.runs() {
+            keys[first] = group_for(&mut self.groups, roles, run.role, run.size(), run.furthest.into());
+            let group = &mut self.groups[keys[first] as usize];
             group.len += run.len;
             group.moved = group.moved.max(run.furthest.into());
-            keys.resize(keys.len() + run.len as usize, key);
+            first += run.len as usize;
         }
         let mut buckets = 0;
         for group in &mut self.groups {
             group.lay_out(buckets);
             buckets += group.buckets();
         }
-        let groups = &self.groups[..];
-        share(keys.len(), keys.chunks_mut(BATCH).zip(self.entries.chunks(BATCH)), |(keys, entries)| {
-            let mut entries = entries.iter();
-            for keys in keys.chunk_by_mut(u32::eq) {
-                // A copy, which the compiler can keep in registers.
-                let group = groups[keys[0] as usize].clone();
-                for (key, entry) in keys.iter_mut().zip(&mut entries) {
+
+        let mut rest = (&roster.records[..], &mut self.entries[..], &mut keys[..]);
+        let pieces = roster.pieces.iter().filter_map(|runs| {
+            let len = ..runs.iter().map(|run| run.len as usize).sum();
+            Some((runs, rest.0.split_off(len)?, rest.1.split_off_mut(len)?, rest.2.split_off_mut(len)?))
+        });
+        share(if threads == Threads::All { count } else { 0 }, pieces, |(runs, records, entries, keys)| {
+            let mut first = 0;
+            for run in runs {
+                let rows = first..first + run.len as usize;
+                first = rows.end;
+                // Copies, which the compiler can keep in registers.
+                let run = *run;
+                let group = self.groups[keys[rows.start] as usize].clone();
+                let filled = entries[rows.clone()].iter_mut().zip(&mut keys[rows.clone()]);
+                for (record, (entry, key)) in records[rows].iter().zip(filled) {
+                    prefetch_past(record);
                     prefetch_past(entry);
+                    *entry = run.entry(record);
                     *key = group.bucket(entry.bounds.min.x, group.row(entry.bounds.min.y)) as u32;
                 }
             }

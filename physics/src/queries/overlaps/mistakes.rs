@@ -8,16 +8,15 @@ impl Overlaps {
     /// Reports it if there are colliders on both sets of layers, and no two of them could ever pair.
     pub(super) fn check_that_they_can_pair(&self, first: CollisionLayers, second: CollisionLayers) {
         let on = |layers: CollisionLayers| {
-            let groups = self.index.groups.iter().enumerate();
-            groups.filter(move |(_, group)| group.len > 0 && group.role.layers.intersects(layers))
+            self.roster.roles.iter().filter(move |(role, _)| role.layers.intersects(layers))
         };
         let mut has_two = false;
-        for (index, group) in on(first) {
-            for (other_index, other) in on(second) {
-                if group.role.pairs_with(other.role) {
+        for (role, count) in on(first) {
+            for (other, _) in on(second) {
+                if role.pairs_with(*other) {
                     return;
                 }
-                has_two |= index != other_index || group.len > 1;
+                has_two |= role != other || *count > 1;
             }
         }
         if has_two {

@@ -3,12 +3,14 @@
 mod candidates;
 mod changes;
 mod collider;
+mod focus;
 mod gather;
 mod index;
 mod mistakes;
 mod outline;
 mod pairs;
 mod places;
+mod roster;
 mod save;
 mod separation;
 
@@ -20,12 +22,12 @@ use hecs::{Entity, Query, World};
 use quadrille_ecs::Rng;
 use serde::{Serialize, Serializer};
 
-use self::{changes::Changes, pairs::Pairs, separation::Pushed};
+use self::{changes::Changes, focus::Indexes, pairs::Pairs, roster::Roster, separation::Pushed};
 pub(crate) use self::{
     index::{Entry, Index},
     outline::Outline,
 };
-use crate::buckets::Scratch;
+use crate::{Bounds, buckets::Scratch};
 
 /// The resource that knows where each [`Collider`] is and which of them overlap.
 ///
@@ -66,25 +68,38 @@ use crate::buckets::Scratch;
 #[derive(Default)]
 pub struct Overlaps {
     // Bodies may change after an update, so a restore could not rebuild these from the world: they are state.
-    pub(crate) index: Index,
+    roster: Roster,
+    indexes: Indexes,
     pairs: Pairs,
     changes: Changes,
     /// By entity id.
     pushed: Scratch<Vec<Pushed>>,
 }
 
-crate::buckets::clone_by_field!(Overlaps { index, pairs, changes, pushed });
+crate::buckets::clone_by_field!(Overlaps { roster, indexes, pairs, changes, pushed });
 
 impl Overlaps {
     /// Looks at a world's colliders afresh. A game does this itself; call it in a loop of your own.
     pub fn update(&mut self, world: &mut World) {
-        self.index.rebuild(world);
+        self.look_at(world, std::iter::empty());
         self.pair_up();
     }
 
+    /// `foreseen` gives the places that are about to be searched.
+    pub(crate) fn look_at(&mut self, world: &World, foreseen: impl Iterator<Item = Bounds>) {
+        self.roster.gather(world);
+        self.indexes.rebuild(&self.roster, foreseen);
+    }
+
+    /// One that has every collider that touches `area` at any point of its move.
+    #[inline]
+    pub(crate) fn index_around(&self, area: Bounds) -> &Index {
+        self.indexes.around(&self.roster, area)
+    }
+
     pub(crate) fn pair_up(&mut self) {
-        self.pairs.find(&self.index);
-        self.changes.update(&self.index, &self.pairs);
+        self.pairs.find(&self.indexes.focused);
+        self.changes.update(&self.indexes.focused, &self.pairs);
     }
 
     /// Each pair once, the lower id first.
@@ -105,7 +120,8 @@ impl Overlaps {
         self.pairs.all().iter().filter_map(move |pair| {
             let members = self.pairs.members(*pair);
             let [a, b] = members.map(|member| member.entity);
-            let [on_a, on_b] = members.map(|member| self.index.groups[member.group as usize].role.layers);
+            let [on_a, on_b] =
+                members.map(|member| self.indexes.focused.groups[member.group as usize].role.layers);
             let forward = (on_a.intersects(first) && on_b.intersects(second)).then_some([a, b]);
             forward.or((on_b.intersects(first) && on_a.intersects(second)).then_some([b, a]))
         })
@@ -151,22 +167,25 @@ impl Overlaps {
 
     /// Whether an update that finds no collider would change nothing.
     pub(super) fn is_idle(&self) -> bool {
-        self.index.entries.is_empty() && self.ended().is_empty()
+        self.roster.records.is_empty() && self.ended().is_empty()
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.index.heap_bytes() + self.pairs.heap_bytes() + size_of_val(&self.changes.current[..])
+        self.roster.heap_bytes()
+            + self.indexes.focused.heap_bytes()
+            + self.pairs.heap_bytes()
+            + size_of_val(&self.changes.current[..])
     }
 
     /// A sum of a hash of each collider, which is the same however the index lays them out.
     fn digest(&self) -> u64 {
         let mix = |hash: u64, word: i64| Rng::new(hash ^ word as u64).bits();
         let mut sum = 0_u64;
-        for group in &self.index.groups {
-            let role = group.role;
+        for (run, records) in self.roster.runs() {
+            let role = run.role;
             let role = [role.layers.0, role.mask.0, role.pushed_by.0].map(i64::from).into_iter().fold(0, mix);
-            let role = if group.role.round { mix(role, 1) } else { role };
-            for entry in self.index.entries_of(group) {
+            let role = if run.role.round { mix(role, 1) } else { role };
+            for entry in records.iter().map(|record| run.entry(record)) {
                 let vectors = [entry.bounds.min, entry.bounds.max, entry.moved.as_i64vec2()];
                 let words = vectors.into_iter().flat_map(|vector| vector.to_array());
                 sum = sum.wrapping_add(words.fold(role ^ entry.entity.to_bits().get(), mix));
@@ -188,7 +207,7 @@ impl Serialize for Overlaps {
 
 impl fmt::Debug for Overlaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let colliders = self.index.entries.len();
+        let colliders = self.roster.records.len();
         let pairs = self.pairs.all().len();
         write!(f, "Overlaps {{ {colliders} colliders: {:016x}, {pairs} pairs }}", self.digest())
     }

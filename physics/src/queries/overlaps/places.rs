@@ -50,11 +50,12 @@ impl Overlaps {
         let limit = if radius == f32::INFINITY { 1 << 56 } else { to_units(radius.into()) };
         let center = center.units();
         let mut best = Nearest { gap_squared: squared(limit), id: u32::MAX, entity: None };
-        for group in self.index.groups_on(layers).filter(|_| radius >= 0.0) {
+        let index = self.index_around(square(center, limit.max(0)));
+        for group in index.groups_on(layers).filter(|_| radius >= 0.0) {
             let mut reach = group.size.max_element();
             loop {
                 let is_last = reach >= limit || group.search_cost(I64Vec2::splat(2 * reach)).is_none();
-                self.index.search(group, square(center, if is_last { limit } else { reach }), |entry| {
+                index.search(group, square(center, if is_last { limit } else { reach }), |entry| {
                     let gap_squared = group.outline(entry).gap_squared(center);
                     let id = entry.entity.id();
                     if (gap_squared, id) < (best.gap_squared, best.id) && accept(entry.entity) {
@@ -77,8 +78,9 @@ impl Overlaps {
         keep: impl Fn(Outline) -> bool,
     ) -> smallvec::IntoIter<[Entity; 32]> {
         let mut found = SmallVec::new();
-        for group in self.index.groups_on(layers) {
-            self.index.search(group, area, |entry| {
+        let index = self.index_around(area);
+        for group in index.groups_on(layers) {
+            index.search(group, area, |entry| {
                 found.extend(keep(group.outline(entry)).then_some(entry.entity))
             });
         }

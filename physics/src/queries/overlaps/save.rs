@@ -24,8 +24,9 @@ struct SavedCollider(Entity, Bounds, IVec2);
 
 impl Overlaps {
     pub(super) fn to_saved(&self) -> SavedOverlaps {
-        let groups = self.index.groups.iter().map(|group| {
-            let entries = self.index.entries_of(group);
+        let index = self.indexes.whole(&self.roster);
+        let groups = index.groups.iter().map(|group| {
+            let entries = index.entries_of(group);
             (
                 group.role,
                 entries.map(|entry| SavedCollider(entry.entity, entry.bounds, entry.moved)).collect(),
@@ -71,10 +72,11 @@ impl<'de> Deserialize<'de> for Overlaps {
             return Err(D::Error::custom("its entities are not valid"));
         }
         let mut overlaps = Self::default();
-        overlaps.index.rebuild(&mut stand_ins);
-        for entry in &mut overlaps.index.entries {
-            entry.entity = entities[entry.entity.id() as usize];
+        overlaps.roster.gather(&stand_ins);
+        for record in &mut overlaps.roster.records {
+            record.entity = entities[record.entity.id() as usize];
         }
+        overlaps.indexes.rebuild(&overlaps.roster, std::iter::empty());
         overlaps.pair_up();
         overlaps.changes.current = saved.current;
         overlaps.changes.started = saved.started;

@@ -36,7 +36,7 @@ impl Overlaps {
     /// Bumps each collider away from those that it is [pushed by](Collider::pushed_by), for one tick. A game does
     /// this itself.
     pub fn separate(&mut self, world: &mut World, rate: TickRate) {
-        let groups = &self.index.groups;
+        let groups = &self.indexes.focused.groups;
         if groups.iter().all(|group| group.role.pushed_by == CollisionLayers::NONE)
             || self.pairs.all().is_empty()
         {

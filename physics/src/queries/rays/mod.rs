@@ -131,7 +131,8 @@ impl Ray {
         let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
         if let Some((overlaps, targets)) = entities {
             let path = self.path_among_colliders();
-            let met = first_entity(&overlaps.index, &path, targets).filter(|met| comes_before(met, tile));
+            let met = first_entity(overlaps.index_around(path.hull()), &path, targets)
+                .filter(|met| comes_before(met, tile));
             if let Some(met) = met {
                 return Some(self.describe(&path, &met.contact, Target::Entity(met.entity)));
             }
@@ -151,7 +152,7 @@ impl Ray {
         let tile = map.and_then(|map| first_tile(map, &path, self.platforms));
         let among_colliders = self.path_among_colliders();
         found.clear();
-        entities::search(&overlaps.index, &among_colliders, targets, |met| {
+        entities::search(overlaps.index_around(among_colliders.hull()), &among_colliders, targets, |met| {
             found.extend(comes_before(&met, tile).then_some(met));
             tile.map(|(contact, _)| contact.share)
         });
