@@ -86,7 +86,7 @@ impl Offers {
         place: u32,
         stride: u32,
     ) -> u8 {
-        let firsts @ [above, beside, below] = [place - stride - 1, place - 1, place + stride - 2];
+        let [above, beside, below] = [place - stride - 1, place - 1, place + stride - 2];
         let four = fours(costs);
         let walls = cast::<_, i8x16>([four(above), four(beside), four(below), [0; 4]])
             .simd_eq(i8x16::splat(WALL as i8));
@@ -107,8 +107,9 @@ impl Offers {
             is_shorter.choose(distance.shift_left(8) | steps, with_step).write(&mut around[first..]);
             takers |= is_shorter.nonzero_bits() << first;
         }
-        for (first, row) in firsts.into_iter().zip(around.as_chunks::<4>().0) {
-            ways[first as usize..first as usize + 4].copy_from_slice(row);
+        // On a map one cell wide, the words that fill the outer rows are neighbors in the middle one. So that goes last.
+        for (first, row) in [(above, 0), (below, 2), (beside, 1)] {
+            ways[first as usize..first as usize + 4].copy_from_slice(&around[4 * row..][..4]);
         }
         NEIGHBORS[takers as usize % NEIGHBORS.len()] & !walls
     }

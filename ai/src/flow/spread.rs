@@ -227,3 +227,24 @@ impl Kernel for Spreading<'_> {
         self.spread.spread(simd, self.costs, self.budget);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec2;
+    use quadrille_physics::TileMap;
+
+    use super::*;
+
+    #[test]
+    fn the_walls_on_both_sides_of_a_map_one_cell_wide_get_their_ways() {
+        let map = TileMap::new(1, 2).unwrap();
+        let mut costs = Costs::new(IVec2::ONE);
+        costs.resize(map.size());
+        costs.read(&map, &mut 100);
+        let mut spread = Spread::default();
+        spread.start(&costs, [4].into_iter());
+        assert!(spread.advance(&costs, 100));
+        let distances: Vec<_> = spread.ways[3..9].iter().map(|way| way.distance()).collect();
+        assert_eq!(distances, [5, 0, 5, 10, 5, 10]);
+    }
+}

@@ -68,6 +68,14 @@ fn a_large_snapshot_takes_over_the_memory_of_one_dropped_snapshot() {
 }
 
 #[test]
+fn a_dropped_snapshot_does_not_make_an_edit_copy_the_map() {
+    let mut game = Game::new(TileMap::new(1024, 1024).unwrap());
+    drop(game.snapshot().unwrap());
+    let edit = |tick: &mut Tick| tick.resources.get_mut::<TileMap>().set(IVec2::ONE, Tile::SOLID).unwrap();
+    assert!(measure(|| game.edit(edit)).bytes_total < 10_000);
+}
+
+#[test]
 fn memory_is_flat_over_a_million_spawns_and_disposals() {
     let mut game = workload::game(0, 7);
     let spec = workload::bodies(&workload::map(7), 7).next().unwrap();

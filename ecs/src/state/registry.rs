@@ -112,6 +112,11 @@ pub(crate) trait Kind {
         None
     }
 
+    /// What a value holds, and shares with no other.
+    fn heap_bytes_of(&self, _value: &dyn Any) -> usize {
+        0
+    }
+
     fn share_queue(&self, _queue: &dyn AnyQueue) -> Option<SharedQueue> {
         None
     }
@@ -192,18 +197,18 @@ impl<T: Component + Clone + Debug, const MAY_SURVIVE: bool> Kind for Cloned<T, M
         Some(&(queue as &dyn Any).downcast_ref::<Queue<T>>()?.sent.get(index)?.event)
     }
 
-    fn share(&self, value: &dyn Any, spare: Option<Shared>) -> Option<(Shared, usize)> {
+    fn share(&self, value: &dyn Any, mut spare: Option<Shared>) -> Option<(Shared, usize)> {
         let value = value.downcast_ref::<T>()?;
-        let heap_bytes =
-            |value: &dyn Any| self.heap_bytes.zip(value.downcast_ref()).map_or(0, |(bytes, it)| bytes(it));
-        // One that only shares the live value's memory must go before that is measured.
-        let mut spare = spare.filter(|spare| heap_bytes(&**spare) > 0);
-        let bytes = size_of::<T>() + heap_bytes(value);
+        let bytes = size_of::<T>() + self.heap_bytes_of(value);
         match spare.as_mut().and_then(Arc::get_mut) {
             Some(copy) => self.overwrite(copy, value),
             None => spare = Some(Arc::new(value.clone())),
         }
         Some((spare?, bytes))
+    }
+
+    fn heap_bytes_of(&self, value: &dyn Any) -> usize {
+        self.heap_bytes.zip(value.downcast_ref()).map_or(0, |(bytes, value)| bytes(value))
     }
 
     fn share_queue(&self, queue: &dyn AnyQueue) -> Option<SharedQueue> {

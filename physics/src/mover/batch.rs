@@ -24,6 +24,8 @@ use crate::{
 
 /// Bodies that outgrow the cache come from further away, and must be asked for sooner.
 const CACHE_BYTES: usize = 16 << 20;
+/// Their sums lie on the stack, which is wiped for each chunk however few it has.
+const CHUNK_WITH_VELOCITIES: usize = 1024;
 /// Fewer bodies than this are not worth setting the vector mover up for.
 pub(super) const FEW: usize = 3;
 
@@ -64,12 +66,13 @@ pub(super) fn move_archetype(
     if set == InstructionSet::Scalar || batch.bodies.len() < FEW {
         return batch.move_each(&columns, step);
     }
+    let chunk = if batch.velocities.is_some() { CHUNK_WITH_VELOCITIES } else { CHUNK };
     let any_crushed = AtomicBool::new(false);
     share(batch.bodies.len(), batch.pieces(BATCH), |batch| {
         let is_crushed = match columns.hooks.is_some() || columns.scales.is_some() {
             true => batch.move_each(&columns, step),
             false => {
-                batch.pieces(CHUNK).fold(false, |any, it| any | it.move_chunk(&columns, set, step, prefetch))
+                batch.pieces(chunk).fold(false, |any, it| any | it.move_chunk(&columns, set, step, prefetch))
             }
         };
         any_crushed.fetch_or(is_crushed, Relaxed);
@@ -121,7 +124,7 @@ impl<'a> Batch<'a> {
         prefetch: usize,
     ) -> bool {
         let added_speeds = self.velocities.as_deref().map(|column| {
-            let mut sums = [Vec2::ZERO; CHUNK];
+            let mut sums = [Vec2::ZERO; CHUNK_WITH_VELOCITIES];
             sums.iter_mut().zip(column).for_each(|(sum, velocities)| *sum = velocities.sum());
             sums
         });

@@ -7,6 +7,21 @@ use quadrille_physics::*;
 use crate::scenes::{BLUE, RED, block};
 
 #[test]
+fn the_first_query_far_from_all_that_seeks_pairs_allocates_nothing() {
+    let mut game = Game::new(TileMap::default());
+    for at in 0..2000 {
+        game.spawn((block(f64::from(at % 50) * 2.0, f64::from(at / 50) * 2.0, 1.0, 1.0), Collider::on(RED)));
+    }
+    game.spawn((block(0.0, 0.0, 1.0, 1.0), Collider::on(BLUE).meets(RED)));
+    (0..3).for_each(|_| game.tick());
+    let mut found = 0;
+    let used = allocation_counter::measure(|| {
+        found = game.resources().get::<Overlaps>().in_circle(Position::new(60.5, 60.5), 1.0, RED).count();
+    });
+    assert_eq!((found, used.count_total), (1, 0));
+}
+
+#[test]
 fn a_steady_tick_and_small_queries_allocate_nothing() {
     let mut game = Game::new(TileMap::new(400, 400).unwrap());
     for at in 0..600 {

@@ -91,7 +91,7 @@ impl Clip {
             && earlier.until > 0.0
             && (earlier.until..until).contains(&seconds)
         {
-            return Place { frame: earlier.frame + 1, rounds: earlier.rounds, until };
+            return Place { frame: earlier.frame.wrapping_add(1), rounds: earlier.rounds, until };
         }
         self.place_at(seconds)
     }

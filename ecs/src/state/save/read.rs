@@ -137,7 +137,7 @@ impl Simulation {
         for values in &contents.resources {
             let Savable { id, type_name, codec, .. } = self.savable(values)?;
             let value = codec.read_resource(&values.bytes, self.running()).map_err(unloadable(values))?;
-            resources.push(SavedResource { id: *id, type_name, value, bytes: 0 });
+            resources.push(SavedResource { id: *id, type_name, value });
         }
         check_distinct(resources.iter().map(|resource| resource.id))?;
 

@@ -78,7 +78,10 @@ impl Simulation {
         let spare = self.leftovers.lock().map(|mut all| mem::take(&mut *all)).unwrap_or_default();
         let archetypes = self.copy_archetypes(spare.archetypes, bytes);
         let resources = self.copy_resources(spare.resources, bytes);
-        let large = resources.iter().filter(|resource| resource.bytes >= WORTH_KEEPING_BYTES);
+        // Not one that shares the live value's memory, as a map's copy does: keeping it would make the next edit copy that.
+        let large = resources.iter().filter(|copy| {
+            self.registry.admitted(copy.id).kind.heap_bytes_of(&*copy.value) >= WORTH_KEEPING_BYTES
+        });
         let all = Memory { archetypes, resources: large.cloned().collect() };
         let heir = if *bytes < WORTH_KEEPING_BYTES { Weak::new() } else { Arc::downgrade(&self.leftovers) };
         (SavedArchetypes { all, heir }, resources)

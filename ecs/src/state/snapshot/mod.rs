@@ -67,8 +67,6 @@ pub(super) struct SavedResource {
     pub(super) id: TypeId,
     pub(super) type_name: &'static str,
     pub(super) value: Shared,
-    /// That the copy takes, if it was measured.
-    pub(super) bytes: usize,
 }
 
 impl Snapshot {
@@ -143,7 +141,7 @@ impl Simulation {
             let (value, bytes) =
                 self.registry.get(resource.id)?.kind.share(&**resource.value.borrow(), spare)?;
             *total += bytes + size_of::<SavedResource>();
-            Some(SavedResource { id: resource.id, type_name: resource.type_name, value, bytes })
+            Some(SavedResource { id: resource.id, type_name: resource.type_name, value })
         });
         copies.collect()
     }

@@ -1,7 +1,7 @@
 //! The movers for the common cases, a group of bodies at a time and with no branch.
 //!
 //! Each reads one [patch](crate::tiles::patches::Patches) of the map for a body. A body that needs more is *declined*:
-//! its lane computes nonsense, which is thrown away. Bodies fall through three tiers, which agree bit for bit:
+//! its lane computes nonsense, and the body is put back as it was. Bodies fall through three tiers, which agree bit for bit:
 //!
 //! 1. [`boxes`] (or [`points`]) takes every body, and moves those among walls and one-way floors.
 //! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes or not quite at a solid.
@@ -27,8 +27,8 @@ use crate::{
     lanes::{Kernel, Simd, set_bits},
 };
 
-/// The most bodies that go through the tiers together. They stay in the cache meanwhile.
-pub(super) const CHUNK: usize = 4096;
+/// The most bodies in one call.
+pub(super) const CHUNK: usize = quadrille_ecs::threads::BATCH;
 
 /// A set of the rows of a chunk.
 #[derive(Clone, Copy)]

@@ -62,7 +62,8 @@ impl Indexes {
         self.drop_whole();
         self.focus = self.choose_focus(roster, foreseen);
         if self.focus.is_some() {
-            self.focused.reserve(roster.records.len() / ALL_PER_FOCUSED);
+            self.focused.reserve(roster, roster.records.len() / ALL_PER_FOCUSED);
+            self.strays().spare.reserve(roster, roster.records.len());
         }
         self.focused.rebuild(if self.focus.is_some() { &self.picked } else { roster }, Threads::All);
     }

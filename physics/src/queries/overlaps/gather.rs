@@ -80,7 +80,6 @@ fn gather_run(role: Role, bodies: &[Body], records: &mut [Record]) -> Run {
     let leader = &bodies[0];
     let extent = extent_of(leader);
     let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
-    let corners = [outline.min.as_ivec2(), outline.max.as_ivec2()];
     let mut len = 0;
     let mut moves = 0;
     for (body, record) in bodies.iter().zip(records) {
@@ -96,9 +95,9 @@ fn gather_run(role: Role, bodies: &[Body], records: &mut [Record]) -> Run {
     }
     if len == 0 {
         let [x, y] = leader.0.moved.map(i32::unsigned_abs);
-        return Run { role, corners, furthest: x.max(y), len: 1 };
+        return Run { role, outline, furthest: x.max(y), len: 1 };
     }
-    Run { role, corners, furthest: 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2(), len }
+    Run { role, outline, furthest: 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2(), len }
 }
 
 #[inline(always)]

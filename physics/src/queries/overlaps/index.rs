@@ -182,11 +182,14 @@ impl Group {
 }
 
 impl Index {
-    /// Makes room for this many, so that a focus that fills up allocates nothing.
-    pub(super) fn reserve(&mut self, entries: usize) {
+    /// Makes room for this many of a roster, so that indexing them allocates nothing.
+    pub(super) fn reserve(&mut self, roster: &Roster, entries: usize) {
         fn make_room<T>(list: &mut Vec<T>, len: usize) {
             list.reserve(len.saturating_sub(list.len()));
         }
+        let runs = roster.pieces.iter().map(Vec::len).sum::<usize>();
+        make_room(&mut self.groups, runs.min(roster.roles.len() * CLASSES.pow(3)));
+        make_room(&mut self.staging.0.roles, roster.roles.len());
         make_room(&mut self.entries, entries);
         make_room(&mut self.order, entries);
         make_room(&mut self.starts, entries * BUCKETS_PER_BOX as usize + 2);

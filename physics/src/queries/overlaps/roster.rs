@@ -5,7 +5,7 @@ use hecs::Entity;
 use quadrille_ecs::cache::prefetch_past;
 
 use super::{Entry, collider::Role};
-use crate::{Bounds, Position, body::position::BITS};
+use crate::{Bounds, Position};
 
 #[derive(Clone, Copy)]
 pub(super) struct Record {
@@ -27,8 +27,8 @@ impl Record {
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub(super) role: Role,
-    /// Of each one's outline, in units from its position.
-    pub(super) corners: [IVec2; 2],
+    /// The box round each one's outline, from its position.
+    pub(super) outline: Bounds,
     /// No move along either axis is longer.
     pub(super) furthest: u32,
     pub(super) len: u32,
@@ -37,13 +37,16 @@ pub(super) struct Run {
 impl Run {
     #[inline]
     pub(super) fn size(&self) -> I64Vec2 {
-        (self.corners[1] - self.corners[0]).as_i64vec2()
+        self.outline.max - self.outline.min
     }
 
     #[inline]
     pub(super) fn entry(&self, record: &Record) -> Entry {
-        let outline = Bounds { min: self.corners[0].as_i64vec2(), max: self.corners[1].as_i64vec2() };
-        Entry { bounds: outline.offset(record.position.units()), entity: record.entity, moved: record.moved }
+        Entry {
+            bounds: self.outline.offset(record.position.units()),
+            entity: record.entity,
+            moved: record.moved,
+        }
     }
 }
 
@@ -87,14 +90,14 @@ impl Roster {
         self.records.clear();
         self.records.reserve(all.records.len());
         for (run, records) in all.runs() {
-            // A position lies within its cell or on its edge.
             let margin = i64::from(run.furthest);
-            let first = ((area.min - run.corners[1].as_i64vec2() - margin) >> BITS) - 1_i64;
-            let span = (((area.max - run.corners[0].as_i64vec2() + margin) >> BITS) - first).as_u64vec2();
+            let first = area.min - run.outline.max - margin;
+            let span = (area.max - run.outline.min + margin - first).as_u64vec2();
             let before = self.records.len();
             for record in records {
                 prefetch_past(record);
-                let ahead = (record.position.cell().as_i64vec2() - first).as_u64vec2();
+                // One that lies before the first wraps round to far ahead.
+                let ahead = (record.position.units() - first).as_u64vec2();
                 if (ahead.x <= span.x) & (ahead.y <= span.y) {
                     self.records.push(*record);
                 }
