@@ -94,7 +94,7 @@ pub(super) fn drive_all<T: Drives>(
     let pieces = own.chunks_mut(BATCH).zip(bodies.chunks_mut(BATCH)).zip(pads.chunks(BATCH));
     share(pads.len(), pieces, |((own, bodies), pads)| {
         let mut batch = Batch { own, bodies, pads, map, rate };
-        if matches!(set, InstructionSet::Scalar | InstructionSet::Portable) || pads.len() < FEWEST_LANES {
+        if set == InstructionSet::Scalar || pads.len() < FEWEST_LANES {
             (0..pads.len()).for_each(|row| T::drive_one(&mut batch, row));
         } else {
             set.run(batch);
@@ -116,7 +116,8 @@ impl<T: Drives> Kernel for Batch<'_, T> {
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S) {
         let mut known = None;
-        let groups = self.pads.len() / S::LANES;
+        // With one lane, the scalar controller is quicker.
+        let groups = if S::LANES < FEWEST_LANES { 0 } else { self.pads.len() / S::LANES };
         for first in (0..groups).map(|group| group * S::LANES) {
             let own = &mut self.own[first..][..S::LANES];
             let bodies = &mut self.bodies[first..][..S::LANES];

@@ -34,10 +34,12 @@ impl InstructionSet {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn fastest() -> Self {
         if cfg!(unoptimized) { Self::Scalar } else { Self::available().last().unwrap_or(Self::Portable) }
     }
 
+    #[inline]
     fn is_available(self) -> bool {
         match self {
             Self::Scalar | Self::Portable => true,

@@ -61,7 +61,7 @@ pub(super) fn move_archetype(
         platformers: platformers.as_deref(),
         top_downs: top_downs.as_deref(),
     };
-    let prefetch = if size_of_val(&bodies[..]) > CACHE_BYTES { 16 } else { 4 };
+    let prefetch = if size_of_val(&bodies[..]) > CACHE_BYTES { 4 } else { 1 };
     let batch = Batch { first_row: 0, bodies: &mut bodies, velocities: velocities.as_deref_mut() };
     if set == InstructionSet::Scalar || batch.bodies.len() < FEW {
         return batch.move_each(&columns, step);

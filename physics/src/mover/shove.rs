@@ -61,6 +61,9 @@ fn carried(solids: &Solids, bounds: Bounds, axis: usize) -> i64 {
 
 fn demands(solids: &Solids, bounds: Bounds, axis: usize, carried: i64) -> Demands {
     let mut demands = Demands { least: i64::MIN, most: i64::MAX, wanted: carried };
+    if solids.are_one_way && axis == 0 {
+        return demands;
+    }
     let mut lifted = carried;
     // A push can drive it into a block that is further off, so look again as far as it is going.
     loop {

@@ -5,14 +5,11 @@
 use bytemuck::Zeroable;
 
 use super::{Rows, boxes::BLOCK};
-use crate::{
-    Body,
-    lanes::{MAX_LANES, set_bits},
-};
+use crate::{Body, lanes::set_bits};
 
 /// It is emptied when it holds this many, so it has room for a block more.
 const ENOUGH: usize = 48;
-const ROOM: usize = ENOUGH + BLOCK * MAX_LANES;
+const ROOM: usize = ENOUGH + BLOCK;
 
 pub(super) struct Aside {
     bodies: [Body; ROOM],

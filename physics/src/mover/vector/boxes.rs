@@ -15,8 +15,8 @@ use crate::{
     tiles::patches::ROWS,
 };
 
-/// Each stage runs over this many groups before the next begins, so that their long chains of results overlap.
-pub(super) const BLOCK: usize = 4;
+/// Each stage runs over up to this many bodies before the next begins, so that their long chains of results overlap.
+pub(super) const BLOCK: usize = 64;
 
 /// A group between two stages.
 #[derive(Clone, Copy)]
@@ -40,14 +40,14 @@ struct Present<'a> {
     solids: Option<&'a Solids>,
 }
 
-/// Moves up to a [`BLOCK`] of whole groups, which start at this row of the chunk. Those that it declines it sets aside,
+/// Moves up to a [`BLOCK`] of bodies in whole groups, which start at this row of the chunk. Those that it declines it sets aside,
 /// and leaves nonsense in their place.
 ///
 /// With `PLAIN` there is nothing but walls and bare bodies, and the compiler leaves out all the rest.
 #[inline(always)]
 pub(super) fn run<S: Simd, const PLAIN: bool>(
     simd: S,
-    block: &mut [Pending<S>; BLOCK],
+    block: &mut [Pending<S>],
     (first_row, bodies): (usize, &mut [Body]),
     habits: Habits<'_>,
     step: &Step<'_>,

@@ -71,7 +71,7 @@ pub(super) struct MoveChunk<'a> {
     pub(super) bodies: &'a mut [Body],
     pub(super) habits: Habits<'a>,
     pub(super) step: &'a Step<'a>,
-    /// How many groups ahead to ask the cache for.
+    /// How many blocks ahead to ask the cache for.
     pub(super) prefetch: usize,
 }
 
@@ -80,6 +80,20 @@ impl Kernel for MoveChunk<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Rows {
+        // An array's length cannot be worked out from `S`.
+        if const { S::LANES == 16 } {
+            self.run_in_blocks::<S, { BLOCK / 16 }>(simd)
+        } else if const { S::LANES == 8 } {
+            self.run_in_blocks::<S, { BLOCK / 8 }>(simd)
+        } else {
+            self.run_in_blocks::<S, { BLOCK / 4 }>(simd)
+        }
+    }
+}
+
+impl MoveChunk<'_> {
+    #[inline(always)]
+    fn run_in_blocks<S: Simd, const GROUPS: usize>(self, simd: S) -> Rows {
         let Self { bodies, habits, step, prefetch } = self;
         debug_assert!(bodies.len() <= CHUNK);
         let mut declined = Rows([0; _]);
@@ -93,14 +107,15 @@ impl Kernel for MoveChunk<'_> {
         let planes = step.terrain.map.planes();
         let has_second_tier = planes.slopes.is_some() || step.terrain.solids.is_some();
         let is_plain = habits == Habits::NONE && planes.platforms.is_none() && !has_second_tier;
-        let block = &mut [Pending::idle(simd, step); BLOCK];
+        let block = &mut [Pending::idle(simd, step); GROUPS];
+        let ahead = prefetch * GROUPS;
         let aside = &mut Aside::new();
-        for first in (0..in_groups).step_by(BLOCK * S::LANES) {
-            let end = in_groups.min(first + BLOCK * S::LANES);
+        for first in (0..in_groups).step_by(GROUPS * S::LANES) {
+            let end = in_groups.min(first + GROUPS * S::LANES);
             let rows = (first, &mut bodies[first..end]);
             match is_plain {
-                true => boxes::run::<S, true>(simd, block, rows, habits, step, prefetch, aside),
-                false => boxes::run::<S, false>(simd, block, rows, habits, step, prefetch, aside),
+                true => boxes::run::<S, true>(simd, block, rows, habits, step, ahead, aside),
+                false => boxes::run::<S, false>(simd, block, rows, habits, step, ahead, aside),
             }
             if has_second_tier && (aside.has_enough() || end == in_groups) {
                 while let Some((group, rows)) = aside.take_group(S::LANES, end == in_groups) {
