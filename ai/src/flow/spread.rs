@@ -102,7 +102,7 @@ impl Spread {
         self.goals.extend(goals);
         self.ways.resize(costs.places(), Way::NONE);
         self.cleared = 0;
-        let ring = (DIAGONAL as usize * usize::from(costs.highest()) + 1).next_power_of_two();
+        let ring = (longest_step(costs) + 1).next_power_of_two();
         // With room for a front as long as the map's edge, an open map never makes them grow.
         let room = 32 * costs.stride() / ring + 4 * AT_ONCE;
         self.queues.resize_with(ring, || Vec::with_capacity(room));
@@ -117,7 +117,7 @@ impl Spread {
         self.ways.len() == costs.places()
             && self.cleared <= self.ways.len()
             && self.queues.len().is_power_of_two()
-            && self.queues.len() > DIAGONAL as usize * usize::from(costs.highest())
+            && self.queues.len() > longest_step(costs)
             && queued().count() == self.queued
             && (self.cleared == self.ways.len() || self.queued == 0)
             && self.distance < Way::NONE.distance()
@@ -211,6 +211,10 @@ impl Spread {
         }
         done
     }
+}
+
+fn longest_step(costs: &Costs) -> usize {
+    DIAGONAL as usize * usize::from(costs.highest())
 }
 
 struct Spreading<'a> {

@@ -124,8 +124,7 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
 /// after one test.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
-    // Doubling drops the sign of a zero.
-    if old.to_bits() << 1 != 0 {
+    if old != 0.0 {
         return false;
     }
     std::hint::cold_path();

@@ -36,17 +36,13 @@ impl Kernel for Pushes<'_> {
             let end = ((class.first + class.len) as usize).min(first + pushes.len());
             let Some(pushes) = pushes.get_mut(start - first..end.saturating_sub(first)) else { continue };
             let own = OwnClass::new(grid, class);
-            let is_alone = grid.classes.len() == 1;
             for (pushes, place) in pushes.chunks_mut(S::LANES).zip((start..).step_by(S::LANES)) {
                 let members = place..place + pushes.len();
                 let mut group = Group::new(simd, grid, place);
                 let has_met_own = !one_by_one && group.meet_own_class(simd, &own, members.clone());
-                if !(has_met_own && is_alone) {
-                    for others in
-                        grid.classes.iter().filter(|others| !has_met_own || others.first != class.first)
-                    {
-                        group.meet_one_by_one(simd, grid, others, members.clone());
-                    }
+                for others in grid.classes.iter().filter(|others| !has_met_own || others.first != class.first)
+                {
+                    group.meet_one_by_one(simd, grid, others, members.clone());
                 }
                 group.write(stiffness, pushes);
             }

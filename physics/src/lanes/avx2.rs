@@ -73,7 +73,7 @@ impl Columns for V3 {
 
     #[inline(always)]
     fn prefetch<T>(self, group: *const T) {
-        prefetch_lines(self.sse, group.cast(), Self::LANES * size_of::<T>());
+        prefetch_lines(group.cast(), Self::LANES * size_of::<T>());
     }
 }
 

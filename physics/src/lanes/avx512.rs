@@ -117,7 +117,7 @@ impl Columns for V4 {
 
     #[inline(always)]
     fn prefetch<T>(self, group: *const T) {
-        prefetch_lines(self.sse, group.cast(), Self::LANES * size_of::<T>());
+        prefetch_lines(group.cast(), Self::LANES * size_of::<T>());
     }
 }
 

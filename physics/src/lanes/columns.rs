@@ -81,9 +81,9 @@ pub trait Columns: Copy {
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(super) fn prefetch_lines(sse: pulp::core_arch::x86::Sse, start: *const i8, bytes: usize) {
+pub(super) fn prefetch_lines(start: *const u8, bytes: usize) {
     for line in 0..bytes / 64 {
-        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(start.wrapping_add(64 * line));
+        quadrille_ecs::cache::prefetch(start.wrapping_add(64 * line));
     }
 }
 

@@ -227,12 +227,26 @@ fn every_instruction_set_agrees_with_the_scalar_mover_bit_for_bit() {
     }
 }
 
+/// With the scalar mover, after each tick.
+fn assert_every_set_agrees(seed: u64, ticks: usize, build: impl Fn(Mover) -> Game) {
+    let checksums = |set| {
+        let mut game = build(Mover::using(set));
+        let after_a_tick = |_| {
+            game.tick();
+            game.checksum().unwrap()
+        };
+        (0..ticks).map(after_a_tick).collect::<Vec<_>>()
+    };
+    let expected = checksums(InstructionSet::Scalar);
+    InstructionSet::available().for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+}
+
 /// The vector controller keeps what it has worked out while the tuning stays the same. There are more than one chunk of them.
 #[test]
 fn every_instruction_set_agrees_on_thousands_that_mostly_share_their_tunings() {
     for seed in 0..3 {
-        let checksums = |set| {
-            let mut game = random_game(seed, r"##-/\ab", 2, Mover::using(set));
+        assert_every_set_agrees(seed, 10, |mover| {
+            let mut game = random_game(seed, r"##-/\ab", 2, mover);
             let rng = &mut Rng::new(seed);
             let mut legs = Platformer::default();
             for _ in 0..4500 {
@@ -242,36 +256,24 @@ fn every_instruction_set_agrees_on_thousands_that_mostly_share_their_tunings() {
                 let own = if rng.chance(0.01) { legs.jump_buffer(0.5) } else { legs };
                 game.spawn((random_body(rng), own, Controller::default()));
             }
-            [(); 10].map(|()| {
-                game.tick();
-                game.checksum().unwrap()
-            })
-        };
-        let expected = checksums(InstructionSet::Scalar);
-        InstructionSet::available()
-            .for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+            game
+        });
     }
 }
 
 #[test]
 fn every_instruction_set_agrees_among_many_one_way_lifts() {
     for seed in 0..20 {
-        let checksums = |set| {
-            let mut game = random_game(seed, r"##-/\", 0, Mover::using(set));
+        assert_every_set_agrees(seed, 40, |mover| {
+            let mut game = random_game(seed, r"##-/\", 0, mover);
             let rng = &mut Rng::new(seed);
             for _ in 0..25 {
                 let lift =
                     random_body(rng).sized(rng.float(1.0..6.0), rng.float(0.1..3.0)).gravity(0.0).ghost();
                 game.spawn((lift.moving(random_speed(rng).clamp_length_max(9.0)), Solid::ONE_WAY));
             }
-            [(); 40].map(|()| {
-                game.tick();
-                game.checksum().unwrap()
-            })
-        };
-        let expected = checksums(InstructionSet::Scalar);
-        InstructionSet::available()
-            .for_each(|set| assert_eq!(checksums(set), expected, "{set:?}, seed {seed}"));
+            game
+        });
     }
 }
 

@@ -78,7 +78,7 @@ pub struct Collider {
 }
 
 /// What colliders must share to be sorted into one grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(C)]
 pub(super) struct Role {
     pub(super) layers: CollisionLayers,
@@ -90,15 +90,20 @@ pub(super) struct Role {
     pub(super) round: bool,
 }
 
-impl Role {
-    /// For comparing in two steps where `==` takes five.
+/// In two steps, where a derived one takes five. An update compares every collider's.
+impl PartialEq for Role {
     #[inline(always)]
-    pub(super) fn bits(&self) -> [u64; 2] {
-        let switches = u64::from(self.sends_events) | u64::from(self.round) << 8;
-        [
-            u64::from(self.layers.0) | u64::from(self.mask.0) << 32,
-            u64::from(self.pushed_by.0) | switches << 32,
-        ]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Role {
+    #[inline(always)]
+    fn bits(&self) -> [u64; 2] {
+        let Self { layers, mask, pushed_by, sends_events, round } = *self;
+        let switches = u64::from(sends_events) | u64::from(round) << 8;
+        [u64::from(layers.0) | u64::from(mask.0) << 32, u64::from(pushed_by.0) | switches << 32]
     }
 
     pub(super) fn pairs_with(self, other: Self) -> bool {

@@ -44,6 +44,18 @@ struct Strays {
     spare: Index,
 }
 
+impl Strays {
+    /// By one update. Returns the area that is still in focus.
+    fn grow_older(&mut self) -> Option<Bounds> {
+        self.age += 1;
+        if self.area.is_none() || self.age > UPDATES_IN_FOCUS {
+            self.area = None;
+            self.age = 0;
+        }
+        self.area
+    }
+}
+
 impl Clone for Indexes {
     fn clone(&self) -> Self {
         Self { focused: self.focused.clone(), focus: self.focus, ..Self::default() }
@@ -87,15 +99,7 @@ impl Indexes {
         let seekers =
             seekers.flat_map(|(run, records)| records.iter().map(|record| run.entry(record).bounds));
 
-        let mut strays = self.strays();
-        strays.age += 1;
-        if strays.area.is_none() || strays.age > UPDATES_IN_FOCUS {
-            strays.area = None;
-            strays.age = 0;
-        }
-        let asked = strays.area;
-        drop(strays);
-
+        let asked = self.strays().grow_older();
         let Some(focus) = seekers.chain(foreseen).chain(asked).reduce(Bounds::joined) else {
             self.picked.records.clear();
             self.picked.pieces.iter_mut().for_each(Vec::clear);

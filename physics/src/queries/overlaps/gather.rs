@@ -65,7 +65,7 @@ fn gather_piece(
 ) {
     let mut row = 0;
     while let Some(Collider { role, .. }) = colliders.get(row) {
-        let is_alike = |collider: &&Collider| collider.role.bits() == role.bits();
+        let is_alike = |collider: &&Collider| collider.role == *role;
         let end = row + colliders[row..].iter().take_while(is_alike).count();
         while row < end {
             row += runs.push_mut(gather_run(*role, &bodies[row..end], &mut records[row..])).len as usize;

@@ -74,7 +74,7 @@ impl Roster {
         self.roles.clear();
         for run in self.pieces.iter().flatten() {
             // The latest role is the likeliest.
-            match self.roles.iter_mut().rfind(|(role, _)| role.bits() == run.role.bits()) {
+            match self.roles.iter_mut().rfind(|(role, _)| *role == run.role) {
                 Some((_, count)) => *count += run.len,
                 None => self.roles.push((run.role, run.len)),
             }
