@@ -75,11 +75,11 @@ pub mod saving {
 /// How the engine's other crates share their work among threads. It is no part of the public API.
 #[doc(hidden)]
 pub mod threads {
-    pub use crate::world::threads::{BATCH, Report, Reports, share, share_query};
+    pub use crate::world::threads::{BATCH, Report, Reports, share, share_each};
 }
 
 /// Prefetching, for the engine's other crates. It is no part of the public API.
 #[doc(hidden)]
 pub mod cache {
-    pub use crate::world::cache::{prefetch, prefetch_past};
+    pub use crate::world::cache::{prefetch, prefetch_all, prefetch_past};
 }

@@ -29,6 +29,27 @@ fn several_hits_in_one_tick_give_one_death() {
 }
 
 #[test]
+fn a_hit_between_ticks_is_announced_after_a_restore_and_after_a_load() {
+    let mut game = Game::new(());
+    let slime = game.spawn((Life::new(3),));
+    let deaths = hear::<Died>(&mut game);
+    game.tick();
+    change(&mut game, slime, |life: &mut Life| life.kill(None));
+    let snapshot = game.snapshot().unwrap();
+    let saved = game.save().unwrap();
+    let assert_dies = |game: &mut Game| {
+        assert!(game.world().contains(slime));
+        run_ticks(game, 3);
+        assert!(deaths.take().len() == 1 && !game.world().contains(slime));
+    };
+    assert_dies(&mut game);
+    game.restore(&snapshot).unwrap();
+    assert_dies(&mut game);
+    game.load(&saved).unwrap();
+    assert_dies(&mut game);
+}
+
+#[test]
 fn a_lingering_entity_dies_once_stays_and_can_be_revived() {
     let mut game = Game::new(());
     let (hero, deaths) = (game.spawn((Life::new(3).lingering(),)), hear::<Died>(&mut game));

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Input};
-use crate::{Tick, cache::prefetch_past, diagnosis, threads::share_query};
+use crate::{Tick, diagnosis, threads::share_each};
 
 /// The component through which an entity is played. It cannot tell a keyboard from an AI or a replay.
 ///
@@ -152,6 +152,15 @@ impl Controller {
         self.row[STICKS] = word;
     }
 
+    #[cold]
+    fn follow_player(&mut self, inputs: &[Input], last_inputs: &[Input]) {
+        if let Some(player) = self.player_index().filter(|player| *player < inputs.len()) {
+            // From the player's own history, so that a hero spawned under a held button sees no press.
+            self.row[HELD_BEFORE] = last_inputs[player].buttons;
+            self.set(inputs[player]);
+        }
+    }
+
     #[inline]
     fn bit_of<A: Action>(&self, action: A) -> u32 {
         if cfg!(debug_assertions)
@@ -166,13 +175,14 @@ impl Controller {
 pub(crate) fn fill_controllers(tick: &mut Tick) {
     tick.settle_possessions();
     let Tick { world, inputs, last_inputs, .. } = tick;
-    share_query::<&mut Controller>(world, |controller| {
-        prefetch_past(controller);
-        controller.row[HELD_BEFORE] = controller.row[HELD];
-        // From the player's own history, so that a hero spawned under a held button sees no press.
-        if let Some(player) = controller.player_index().filter(|player| *player < inputs.len()) {
-            controller.row[HELD_BEFORE] = last_inputs[player].buttons;
-            controller.set(inputs[player]);
-        }
-    });
+    share_each::<Controller>(
+        world,
+        #[inline(always)]
+        |controller| {
+            controller.row[HELD_BEFORE] = controller.row[HELD];
+            if controller.player_index().is_some() {
+                controller.follow_player(inputs, last_inputs);
+            }
+        },
+    );
 }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::{TickRate, rate::whole_units};
 use crate::{
     Cosmetic, Name,
-    cache::prefetch_past,
     saving::{Packed, put_words, take_words},
+    world::cache::for_each_ahead,
 };
 
 /// Units a second on real time, and on game time until a tick tells the component its game's rate.
@@ -156,16 +156,12 @@ impl Cooldowns {
 
     /// Advances many. Counting first and asking afterward takes few instructions for each.
     pub(crate) fn advance_all(all: &mut [Self], rate: TickRate) {
-        let count = |cooldowns: &mut Self| {
-            prefetch_past(cooldowns);
+        for_each_ahead(all, |cooldowns| {
             cooldowns.now = cooldowns.now.wrapping_add(1);
             if cooldowns.now >= REBASE_AT {
                 cooldowns.count_again(rate);
             }
-        };
-        let (groups, rest) = all.as_chunks_mut::<8>();
-        groups.iter_mut().for_each(|group| group.iter_mut().for_each(count));
-        rest.iter_mut().for_each(count);
+        });
     }
 
     #[cold]

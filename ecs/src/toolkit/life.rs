@@ -26,6 +26,9 @@ pub struct Life {
     last_source: Option<Entity>,
     lingers: bool,
     unannounced: SmallVec<[Blow; 1]>,
+    /// Whether a tick's end is known to have nothing to do for it, which spares that a look at the rest.
+    #[serde(skip)]
+    is_settled: bool,
 }
 
 /// A `SmallVec`'s own clone is slow even when it is empty, and a snapshot clones every life.
@@ -112,7 +115,14 @@ impl Life {
     /// Full, with at least one point.
     pub fn new(points: u32) -> Self {
         let max = points.max(1);
-        Self { points: max, max, last_source: None, lingers: false, unannounced: SmallVec::new() }
+        Self {
+            points: max,
+            max,
+            last_source: None,
+            lingers: false,
+            unannounced: SmallVec::new(),
+            is_settled: true,
+        }
     }
 
     /// Keeps the entity when it dies, to play out its death or to be healed.
@@ -128,6 +138,7 @@ impl Life {
         if amount > 0 {
             self.points -= amount;
             self.last_source = source;
+            self.is_settled = false;
             self.unannounced.push(Blow { amount, dealt, fatal: self.points == 0, source });
         }
         amount > 0
@@ -175,7 +186,7 @@ impl Life {
 pub(crate) fn announce_damage(tick: &mut Tick, victims: &mut Reports<()>) {
     victims.collect::<&Life>(&mut tick.world, |life, report| {
         prefetch_past(life);
-        if !life.unannounced.is_empty() || !life.is_alive() && !life.lingers {
+        if !life.is_settled {
             std::hint::cold_path();
             report.add(());
         }
@@ -189,7 +200,8 @@ pub(crate) fn announce_damage(tick: &mut Tick, victims: &mut Reports<()>) {
                 tick.events.send(Died { entity, source, place });
             }
         }
-        if !life.is_alive() && !life.lingers {
+        life.is_settled = life.is_alive() || life.lingers;
+        if !life.is_settled {
             tick.commands.destroy(entity);
         }
     }

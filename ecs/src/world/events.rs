@@ -1,6 +1,6 @@
 use std::{
     any::{Any, TypeId, type_name},
-    cell::RefCell,
+    cell::{Cell, RefCell},
     ops::Range,
 };
 
@@ -28,6 +28,8 @@ pub(crate) type Stamp = u64;
 #[derive(Default)]
 pub struct Events {
     pub(crate) queues: RefCell<Vec<Box<dyn AnyQueue>>>,
+    /// Where the queue was that got the last event, and will likely get the next.
+    latest: Cell<usize>,
     /// What the running system may read. Its end stamps what that system sends.
     window: Range<Stamp>,
     paused: bool,
@@ -104,13 +106,17 @@ impl Events {
     pub fn send<E: Clone + 'static>(&self, event: E) {
         let sent = Sent { event, stamp: self.window.end, in_pause: self.paused };
         let mut queues = self.queues.borrow_mut();
-        match queues.iter_mut().find_map(|queue| (&mut **queue as &mut dyn Any).downcast_mut::<Queue<E>>()) {
-            Some(queue) => {
+        for at in std::iter::once(self.latest.get()).chain(0..queues.len()) {
+            let queue = queues
+                .get_mut(at)
+                .and_then(|queue| (&mut **queue as &mut dyn Any).downcast_mut::<Queue<E>>());
+            if let Some(queue) = queue {
                 queue.sent.push(sent);
                 queue.fresh += 1;
+                return self.latest.set(at);
             }
-            None => queues.push(Box::new(Queue { sent: vec![sent], fresh: 1 })),
         }
+        queues.push(Box::new(Queue { sent: vec![sent], fresh: 1 }));
     }
 
     /// The events of this type that were sent since this system last ran, oldest first.

@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
-use hecs::{Batch, Entity, Query, With, World};
+use hecs::{Batch, Component, Entity, Query, With, World};
 
+use super::cache;
 use crate::{Rng, Tick};
 
 /// The entities in one piece of work. Each piece has its own generator, so this never changes.
@@ -72,18 +73,17 @@ mod pool {
     }
 }
 
-/// Calls `each` for every entity that a query matches, on every thread if there are enough.
+/// Calls `each` for every component of a type, on every thread if there are enough. It suits work that seldom has
+/// anything to do.
 #[inline]
-pub fn share_query<Q: Query>(world: &mut World, each: impl Fn(Q::Item<'_>) + Sync)
-where
-    for<'a> Q::Item<'a>: Send,
-{
-    if !pay_for(world.len() as usize) {
-        return world.query_mut::<Q>().into_iter().for_each(each);
+pub fn share_each<T: Component>(world: &mut World, each: impl Fn(&mut T) + Sync) {
+    // In a small game, borrowing columns would cost more than the work. A query borrows none.
+    if (world.len() as usize) < BATCH {
+        return world.query_mut::<&mut T>().into_iter().for_each(each);
     }
-    let entities = world.query_mut::<Q>().into_iter().len();
-    let batches = world.query_mut::<Q>().into_iter_batched(BATCH as u32);
-    share(entities, batches, |batch| batch.for_each(&each));
+    for mut column in world.archetypes().filter_map(|archetype| archetype.get::<&mut T>()) {
+        share(column.len(), column.chunks_mut(BATCH), |batch| cache::for_each_ahead(batch, &each));
+    }
 }
 
 /// What a shared query has to say of a few of its entities. It keeps its memory from one use to the next.
@@ -112,7 +112,7 @@ impl<T> Default for Reports<T> {
 }
 
 impl<T: Send> Reports<T> {
-    /// As [`share_query`]. It is quicker than having `Entity` in the query, which reads 16 more bytes of each.
+    /// Calls `each` for every entity that a query matches, on every thread if there are enough. It is quicker than having `Entity` in the query, which reads 16 more bytes of each.
     #[inline]
     pub fn collect<Q: Query>(&mut self, world: &mut World, each: impl Fn(Q::Item<'_>, &mut Report<T>) + Sync)
     where

@@ -1,5 +1,5 @@
 use glam::Vec2;
-use quadrille_ecs::{Cosmetic, Frame, cache::prefetch_past, math, threads::share_query};
+use quadrille_ecs::{Cosmetic, Frame, math, threads::share_each};
 
 use crate::Rgba;
 
@@ -99,21 +99,33 @@ impl Effects {
 
     #[inline]
     fn is_at_rest(&self) -> bool {
-        (self.stretch.to_bits() | self.blink_left.to_bits() == 0) & (self.shake.age >= self.shake.seconds)
+        self.stretch.to_bits() | self.blink_left.to_bits() | self.shake.seconds.to_bits() == 0
+    }
+
+    /// Keeps these shares of the squash and the blink.
+    #[cold]
+    fn fade(&mut self, squash: f32, blink: f32, dt: f32) {
+        let settle = |value: f32| if value.abs() < 1e-3 { 0.0 } else { value };
+        self.stretch = settle(self.stretch * squash);
+        self.blink_left = settle(self.blink_left * blink);
+        self.shake.advance(dt);
+        if self.shake.strength() == 0.0 {
+            self.shake = Tremor::default();
+        }
     }
 }
 
 pub(crate) fn fade_effects(frame: &mut Frame<'_>) {
     let dt = frame.time().dt;
-    let (squash, blink) = (decay(dt, SQUASH_HALF_LIFE), decay(dt, BLINK_HALF_LIFE));
-    let settle = |value: f32| if value.abs() < 1e-3 { 0.0 } else { value };
-    share_query::<&mut Effects>(frame.world.edit_without_determinism(), |effects| {
-        prefetch_past(effects);
-        if effects.is_at_rest() {
-            return;
-        }
-        effects.stretch = settle(effects.stretch * squash);
-        effects.blink_left = settle(effects.blink_left * blink);
-        effects.shake.advance(dt);
-    });
+    let squash = decay(dt, SQUASH_HALF_LIFE);
+    let blink = decay(dt, BLINK_HALF_LIFE);
+    share_each::<Effects>(
+        frame.world.edit_without_determinism(),
+        #[inline(always)]
+        |effects| {
+            if !effects.is_at_rest() {
+                effects.fade(squash, blink, dt);
+            }
+        },
+    );
 }
