@@ -77,3 +77,30 @@ fn among_thousands_each_event_names_its_own_entity_in_the_order_of_a_query() {
     assert!(playing.len() > 1000);
     assert_eq!(Vec::from_iter(ended.take().into_iter().map(|event| event.entity)), playing);
 }
+
+#[test]
+fn it_shows_the_frame_that_its_clip_has_for_its_time_whatever_the_frames_lengths() {
+    let lengths = [0.1, 0.1, 0.1, 0.23, 0.05, 0.05, 0.004, 0.004, 0.1];
+    for (repeat, fps) in [Repeat::Loop, Repeat::Once, Repeat::PingPong].into_iter().zip([61, 29, 143]) {
+        let mut atlas = Atlas::default();
+        let sheet = atlas.add_picture(Picture::from_rgba(1, 1, [255; 4]).unwrap());
+        let add = |clip: Clip, seconds| clip.then(sheet, uvec2(0, 0), uvec2(1, 1), seconds);
+        let clip = lengths.into_iter().fold(Clip::default(), add).repeat(repeat);
+        atlas.add_clip("uneven", clip.clone());
+        let mut runner = Runner::new(Game::new(atlas));
+        let hero = runner.game_mut().spawn((Sprite::new("uneven"), Animation::default()));
+        let ended = heard::<AnimationEnded>(&mut runner);
+        let mut rounds = 0;
+        for number in 0..3 * fps {
+            if number % 10 == 9 {
+                change(runner.game_mut(), hero, |sprite: &mut Sprite| sprite.frame = 77);
+            }
+            runner.run_for(1.0 / f64::from(fps));
+            rounds += ended.take().len() as u64;
+            let shown = (copy_of::<Sprite>(runner.game(), hero).frame, rounds);
+            let seconds = copy_of::<Animation>(runner.game(), hero).seconds();
+            assert_eq!(shown, clip.frame_at(seconds.into()), "{repeat:?} at {seconds}");
+        }
+        assert!(rounds > 0);
+    }
+}

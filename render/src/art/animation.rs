@@ -108,19 +108,55 @@ impl Animation {
         }
     }
 
-    /// Plays its clip of the atlas for `dt` seconds. Returns whether there is such a clip.
+    /// Plays it if that needs no look at its clip, as in most frames. Returns whether it did.
+    #[inline(always)]
+    fn play_on(&mut self, sprite: &mut Sprite, playing: &Playing<'_>) -> bool {
+        let is_as_before = self.speed.to_bits() == 1.0_f32.to_bits()
+            && self.atlas_revision == playing.atlas_revision
+            && self.clip.is_some_and(|clip| sprite.clip == Some(clip));
+        if !is_as_before {
+            return false;
+        }
+        let seconds = self.seconds + playing.plain_dt;
+        if seconds >= self.place.until || self.place.frame != sprite.frame {
+            std::hint::cold_path();
+            if self.announces || !self.place.step_to(seconds) {
+                return false;
+            }
+            sprite.frame = self.place.frame;
+        }
+        self.seconds = seconds;
+        self.keeps_place = false;
+        true
+    }
+
     #[inline(never)]
-    fn play_from(&mut self, atlas: &Atlas, dt: f64, report: &mut Report<Notice>) -> bool {
+    fn play(&mut self, sprite: &mut Sprite, scale: f32, playing: &Playing<'_>, report: &mut Report<Notice>) {
+        let Playing { atlas, frame_dt, .. } = *playing;
+        let dt = f64::from((frame_dt * (self.speed.clamp(0.0, 1000.0) * scale)).max(0.0));
+        if self.clip != sprite.clip {
+            self.change_clip(sprite.clip);
+        }
+        self.keeps_place = false;
+        let is_due = self.seconds + dt >= self.place.until || self.atlas_revision != atlas.revision;
+        if !is_due || self.find_place(atlas, dt, report) {
+            self.seconds += dt;
+            sprite.frame = self.place.frame;
+        }
+    }
+
+    /// Finds where its clip stands `dt` seconds on. Returns whether the atlas has such a clip.
+    #[inline(always)]
+    fn find_place(&mut self, atlas: &Atlas, dt: f64, report: &mut Report<Notice>) -> bool {
         let Some(name) = self.clip else { return false };
         let Some(clip) = atlas.clips.get(&name) else { return false };
         let rounds = match self.jumped || self.announces {
             true => self.pass_frames(clip, dt, |frame| report.add(Notice::Reached(name, frame))),
             false => self.place.rounds,
         };
-        self.place = match self.atlas_revision == atlas.revision {
-            true => clip.place_after(self.place, self.seconds + dt),
-            false => clip.place_at(self.seconds + dt),
-        };
+        if self.atlas_revision != atlas.revision || !self.place.step_to(self.seconds + dt) {
+            self.place = clip.place_at(self.seconds + dt);
+        }
         if self.place.rounds > rounds {
             report.add(Notice::Ended(name));
         }
@@ -187,38 +223,28 @@ pub(crate) enum Notice {
     Ended(Name),
 }
 
+/// What every animation shares in one frame.
+struct Playing<'a> {
+    atlas: &'a Atlas,
+    atlas_revision: u32,
+    frame_dt: f32,
+    /// The seconds that pass for one at its clip's own pace.
+    plain_dt: f64,
+}
+
 pub(crate) fn animate(frame: &mut Frame<'_>, notices: &mut Reports<Notice>) {
     let atlas = &*frame.cosmetics.get::<Atlas>();
-    let revision = atlas.revision;
     let frame_dt = frame.time().dt;
-    let dt_at = move |speed: f32| f64::from((frame_dt * speed).max(0.0));
-    let plain_dt = dt_at(1.0);
+    let playing =
+        Playing { atlas, atlas_revision: atlas.revision, frame_dt, plain_dt: frame_dt.max(0.0).into() };
     notices.collect::<(&mut Sprite, &mut Animation, Option<&TimeScale>)>(
         frame.world.edit_without_determinism(),
         #[inline(always)]
         move |(sprite, animation, scale), report| {
             prefetch_past(sprite);
             prefetch_past(animation);
-            if animation.clip != sprite.clip {
-                std::hint::cold_path();
-                animation.change_clip(sprite.clip);
-            }
-            animation.keeps_place = false;
-            let dt = if scale.is_none() && animation.speed.to_bits() == 1.0_f32.to_bits() {
-                plain_dt
-            } else {
-                std::hint::cold_path();
-                dt_at(animation.speed.clamp(0.0, 1000.0) * scale.map_or(1.0, TimeScale::get))
-            };
-            // Most frames show the same picture as the last, and need not look at the clip.
-            let is_due =
-                animation.seconds + dt >= animation.place.until || animation.atlas_revision != revision;
-            if !is_due || animation.play_from(atlas, dt, report) {
-                animation.seconds += dt;
-                // A sprite that is only read need not be written back to memory.
-                if sprite.frame != animation.place.frame {
-                    sprite.frame = animation.place.frame;
-                }
+            if scale.is_some() || !animation.play_on(sprite, &playing) {
+                animation.play(sprite, scale.map_or(1.0, TimeScale::get), &playing, report);
             }
         },
     );

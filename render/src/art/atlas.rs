@@ -82,20 +82,6 @@ impl Clip {
         (place.frame, place.rounds)
     }
 
-    /// As [`place_at`](Self::place_at), for seconds that are past an earlier place's. Mostly that is just the next frame.
-    #[inline]
-    pub(crate) fn place_after(&self, earlier: Place, seconds: f64) -> Place {
-        if let Some(next) = self.frames.get(usize::from(earlier.frame) + 1)
-            && let until = earlier.until + f64::from(next.seconds)
-            && self.repeat != Repeat::PingPong
-            && earlier.until > 0.0
-            && (earlier.until..until).contains(&seconds)
-        {
-            return Place { frame: earlier.frame.wrapping_add(1), rounds: earlier.rounds, until };
-        }
-        self.place_at(seconds)
-    }
-
     pub(crate) fn place_at(&self, seconds: f64) -> Place {
         let last = self.frames.len().saturating_sub(1);
         let back = if self.repeat == Repeat::PingPong { 1..last } else { 0..0 }.rev();
@@ -104,7 +90,7 @@ impl Clip {
         // A microsecond's grace, so that rounding does not hold a frame for one more.
         let played = seconds.max(0.0) + 1e-6;
         if self.frames.is_empty() || self.repeat == Repeat::Once && played >= length {
-            return Place { frame: last as u16, rounds: 1, until: f64::INFINITY };
+            return Place { frame: last as u16, rounds: 1, until: f64::INFINITY, ..Place::default() };
         }
         let rounds = (played / length) as u64;
         let mut end = rounds as f64 * length;
@@ -112,10 +98,16 @@ impl Clip {
             end += duration(*at);
             played < end
         };
-        match (0..self.frames.len()).find(&mut shows).or_else(|| back.clone().find(shows)) {
-            Some(at) => Place { frame: at as u16, rounds, until: end - 1e-6 },
-            None => Place { frame: 0, rounds, until: 0.0 },
-        }
+        let (at, ahead) = match (0..self.frames.len()).find(&mut shows) {
+            Some(at) => (at, &self.frames[at + 1..]),
+            None => match back.clone().find(shows) {
+                Some(at) => (at, &[][..]),
+                None => return Place { rounds, ..Place::default() },
+            },
+        };
+        let even_seconds = ahead.first().map_or(0.0, |next| next.seconds);
+        let even_frames = ahead.iter().take_while(|frame| frame.seconds == even_seconds).count() as u16;
+        Place { frame: at as u16, rounds, until: end - 1e-6, even_frames, even_seconds }
     }
 }
 
@@ -127,6 +119,26 @@ pub(crate) struct Place {
     pub(crate) rounds: u64,
     /// The seconds into the clip until which both stay as they are.
     pub(crate) until: f64,
+    /// This many of the frames that follow are equally long, and can be stepped through with no look at the clip.
+    #[serde(default)]
+    even_frames: u16,
+    #[serde(default)]
+    even_seconds: f32,
+}
+
+impl Place {
+    /// Moves on by one frame, and returns true, if it knows that one to show at these seconds.
+    #[inline(always)]
+    pub(crate) fn step_to(&mut self, seconds: f64) -> bool {
+        let until = self.until + f64::from(self.even_seconds);
+        let is_next = self.even_frames > 0 && (self.until..until).contains(&seconds);
+        if is_next {
+            self.frame = self.frame.wrapping_add(1);
+            self.even_frames -= 1;
+            self.until = until;
+        }
+        is_next
+    }
 }
 
 fn frame_seconds(seconds: f32) -> f32 {
@@ -201,7 +213,9 @@ mod tests {
             let mut seconds = 0.0;
             for _ in 0..500 {
                 seconds += f64::from(rng.float(0.0..0.1));
-                place = clip.place_after(place, seconds);
+                if !place.step_to(seconds) {
+                    place = clip.place_at(seconds);
+                }
                 let expected = clip.place_at(seconds);
                 assert_eq!((place.frame, place.rounds), (expected.frame, expected.rounds), "{repeat:?}");
                 assert!(place.until == expected.until || (place.until - expected.until).abs() < 1e-9);
