@@ -292,3 +292,19 @@ fn it_finds_the_player_behind_others_with_controllers() {
     runner.run_for(0.0);
     assert_eq!(center_x(&runner), 500.0);
 }
+
+#[test]
+fn among_thousands_of_controllers_it_follows_the_player_s_first_body() {
+    for first in [0, 4095, 4096, 39_990] {
+        let mut game = Game::new((TileMap::default(), Visuals));
+        game.spawn((Body::at(Position::default()), Controller::player(1), Life::new(1)));
+        for number in 0..40_000 {
+            let is_played = number == first || number == 39_999;
+            let pad = if is_played { Controller::player(0) } else { Controller::default() };
+            game.spawn((Body::at(Position::new(number.into(), 0.0)), pad));
+        }
+        let mut runner = Runner::new(game);
+        runner.run_for(0.0);
+        assert_near(center_x(&runner), first, 1e-3);
+    }
+}

@@ -1,14 +1,16 @@
 //! What part of the world is shown, and where in the window.
 
 mod group;
+mod search;
 pub(crate) mod viewport;
 
 use glam::{UVec2, Vec2};
 use group::Group;
 use hecs::Entity;
-use quadrille_ecs::{Controller, Cosmetic, Curve, Ease, Frame, FrameTime, Tween, WorldView};
+use quadrille_ecs::{Cosmetic, Curve, Ease, Frame, FrameTime, Tween, WorldView};
 use quadrille_physics::{Body, Bounds, Position};
 
+use self::search::body_of_player;
 use crate::{
     Devices, Rgba, Scaling, Smoother, Viewport,
     art::effects::{MAX_CELLS, Tremor, decay},
@@ -24,11 +26,11 @@ const ZOOM_IN_HALF_LIFE: f32 = 0.25;
 pub enum Follow {
     /// Nothing: it stays where it is put.
     Nothing,
-    /// Whichever body has this player's [`Controller`], so it outlasts a respawn.
+    /// Whichever body has this player's [`Controller`](quadrille_ecs::Controller), so it outlasts a respawn.
     Player(usize),
     /// One entity.
     Entity(Entity),
-    /// Every body with a player's [`Controller`]. It zooms out to keep them all in view, as far as
+    /// Every body with a player's [`Controller`](quadrille_ecs::Controller). It zooms out to keep them all in view, as far as
     /// [`least_zoom`](GameCamera::least_zoom).
     Players,
 }
@@ -244,12 +246,7 @@ impl GameCamera {
         let entity = match self.follow {
             Follow::Nothing | Follow::Players => None,
             Follow::Entity(entity) => Some(entity),
-            Follow::Player(player) => {
-                // Thousands of enemies may come first, so only their controllers are read.
-                let mut pads = world.query::<&Controller>().with::<&Body>();
-                let row = pads.iter().position(|pad| pad.player_index() == Some(player))?;
-                world.query::<Entity>().with::<(&Controller, &Body)>().iter().nth(row)
-            }
+            Follow::Player(player) => body_of_player(world, player),
         }?;
         Some((entity, world.get::<&Body>(entity).ok()?.teleport_count()))
     }
