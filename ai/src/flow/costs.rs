@@ -69,6 +69,12 @@ impl Costs {
         self.by_place.len()
     }
 
+    /// Whether a field over it is so small, at up to 400 KB, that prefetching all of it beats doing so place by place.
+    #[inline]
+    pub(super) fn fits_in_cache(&self) -> bool {
+        self.places() <= 80_000
+    }
+
     pub(super) fn by_place(&self) -> &[u8] {
         &self.by_place
     }

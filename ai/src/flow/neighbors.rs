@@ -2,7 +2,7 @@
 //! here branches on that.
 
 use bytemuck::cast;
-use quadrille_physics::simd::{Lanes, Simd, fours, set_bits};
+use quadrille_physics::simd::{Lanes, Simd, set_bits};
 use wide::{i8x16, u32x4};
 
 use super::spread::{STEPS, Way};
@@ -75,27 +75,21 @@ impl Offers {
         Self { distances, each }
     }
 
+    /// Takes the places from a place's first neighbor to its last.
+    ///
     /// Returns a bit, in the [`OFFER_ORDER`], for each neighbor that had a longer way and is no wall. Walls take the
     /// offer too, so that a body pressed into one finds its way, but pass it on to nobody.
     #[inline(always)]
-    pub(super) fn make<S: Simd>(
-        &self,
-        simd: S,
-        ways: &mut [u32],
-        costs: &[u8],
-        place: u32,
-        stride: u32,
-    ) -> u8 {
-        let [above, beside, below] = [place - stride - 1, place - 1, place + stride - 2];
-        let four = fours(costs);
-        let walls = cast::<_, i8x16>([four(above), four(beside), four(below), [0; 4]])
+    pub(super) fn make<S: Simd>(&self, simd: S, ways: &mut [u32], costs: &[u8], stride: usize) -> u8 {
+        let [above, beside, below] = [0, stride, 2 * stride - 1];
+        let walls = cast::<_, i8x16>([four(costs, above), four(costs, beside), four(costs, below), [0; 4]])
             .simd_eq(i8x16::splat(WALL as i8));
         let walls = NEIGHBORS[walls.to_bitmask() as usize % NEIGHBORS.len()];
         let refusals = &REFUSALS[usize::from(walls % 16)];
 
-        let ways = &mut ways[..costs.len()];
-        let four = fours(ways);
-        let mut around: Around = cast([four(above), four(beside), four(below), [0; 4]]);
+        // Filling the fourth row with a copy takes fewer instructions than with zeros.
+        let mut around: Around =
+            cast([four(ways, above), four(ways, beside), four(ways, below), four(ways, beside)]);
         let mut takers = 0;
         for first in (0..12).step_by(S::LANES) {
             let steps = Lanes::read(simd, &STEP_FROM[first..]).power_of_two();
@@ -109,10 +103,15 @@ impl Offers {
         }
         // On a map one cell wide, the words that fill the outer rows are neighbors in the middle one. So that goes last.
         for (first, row) in [(above, 0), (below, 2), (beside, 1)] {
-            ways[first as usize..first as usize + 4].copy_from_slice(&around[4 * row..][..4]);
+            ways[first..first + 4].copy_from_slice(&around[4 * row..][..4]);
         }
         NEIGHBORS[takers as usize % NEIGHBORS.len()] & !walls
     }
+}
+
+#[inline(always)]
+fn four<T: Copy>(items: &[T], first: usize) -> [T; 4] {
+    *items[first..].first_chunk().expect("each row of neighbors lies among the places")
 }
 
 /// For each set of the four straight neighbors or of the four diagonal ones, how far each is from the place.

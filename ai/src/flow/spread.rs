@@ -1,7 +1,10 @@
 //! Dijkstra's search outward from the goals, a part at a time.
 
 use glam::{Vec2, vec2};
-use quadrille_ecs::{Rng, cache::prefetch};
+use quadrille_ecs::{
+    Rng,
+    cache::{prefetch, prefetch_all},
+};
 use quadrille_physics::{
     InstructionSet,
     simd::{Kernel, Simd},
@@ -20,7 +23,7 @@ pub(super) const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0]
 const CLEARED_PER_CELL: usize = 64;
 /// The most places that make their offers before those who took them are queued.
 const AT_ONCE: usize = 128;
-/// The places of a queue lie all over the map, so their ways are asked for this many turns early.
+/// The places of a queue lie all over the map. On a large one, their ways are asked for this many turns early.
 const PLACES_AHEAD: usize = 10;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
@@ -142,6 +145,10 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
+        if costs.fits_in_cache() {
+            prefetch_all(&self.ways);
+            prefetch_all(costs.by_place());
+        }
         InstructionSet::fastest().run(Spreading { spread: self, costs, budget });
         self.queued == 0
     }
@@ -177,7 +184,10 @@ impl Spread {
         costs: &Costs,
         takers: &[Takers; 2],
     ) -> usize {
-        let stride = costs.stride() as u32;
+        let is_cached = costs.fits_in_cache();
+        // Knowing these bounds, the compiler checks all of a place's neighbors at once.
+        let stride = costs.stride() as u32 as usize;
+        assert!(stride >= 3);
         let costs = costs.by_place();
         let ways: &mut [u32] = bytemuck::cast_slice_mut(&mut self.ways[..costs.len()]);
         let cost = costs[places[places.len() - 1] as usize];
@@ -186,18 +196,20 @@ impl Spread {
         let mut taken = [0; AT_ONCE];
         let mut done = 0;
         for (place, taken) in places.iter().rev().zip(&mut taken) {
-            if let Some(later) = places.get(places.len().wrapping_sub(done + PLACES_AHEAD)) {
+            if !is_cached && let Some(later) = places.get(places.len().wrapping_sub(done + PLACES_AHEAD)) {
                 let middle = ways.as_ptr().wrapping_add(*later as usize);
-                prefetch(middle.wrapping_sub(stride as usize));
+                prefetch(middle.wrapping_sub(stride));
                 prefetch(middle);
-                prefetch(middle.wrapping_add(stride as usize));
+                prefetch(middle.wrapping_add(stride));
             }
             if costs[*place as usize] != cost {
                 break;
             }
+            let first = *place as usize - stride - 1;
+            let around = &mut ways[first..][..2 * stride + 3];
             // One that was reached again by a shorter way is still in its old queue.
-            if Way(ways[*place as usize]).distance() == distance {
-                *taken = offers.make(simd, ways, costs, *place, stride);
+            if Way(around[stride + 1]).distance() == distance {
+                *taken = offers.make(simd, around, &costs[first..][..around.len()], stride);
             }
             done += 1;
         }

@@ -3,7 +3,7 @@
 use hecs::{Query, World};
 use quadrille_ecs::{
     Controller,
-    cache::prefetch,
+    cache::{prefetch, prefetch_all},
     threads::{BATCH, share},
 };
 use quadrille_physics::{
@@ -41,9 +41,17 @@ impl FlowField {
     }
 
     fn steer_rows(&self, bodies: &[Body], pads: &mut [Controller], set: InstructionSet) {
+        // A line of the cache holds 16 ways, so with fewer bodies most lines would go unread.
+        let is_cached = self.costs.fits_in_cache() && 16 * bodies.len() >= self.ways.len();
+        if is_cached {
+            prefetch_all(&self.ways);
+        }
         share(bodies.len(), bodies.chunks(BATCH).zip(pads.chunks_mut(BATCH)), |(bodies, pads)| {
-            let in_groups =
-                if self.ways.is_empty() { 0 } else { set.run(Steering { field: self, bodies, pads }) };
+            let in_groups = if self.ways.is_empty() {
+                0
+            } else {
+                set.run(Steering { field: self, bodies, pads, is_cached })
+            };
             (in_groups..bodies.len()).for_each(|row| self.steer_one(&bodies[row], &mut pads[row]));
         });
     }
@@ -61,6 +69,8 @@ struct Steering<'a> {
     field: &'a FlowField,
     bodies: &'a [Body],
     pads: &'a mut [Controller],
+    /// Whether all of the field has been prefetched.
+    is_cached: bool,
 }
 
 impl Kernel for Steering<'_> {
@@ -68,7 +78,7 @@ impl Kernel for Steering<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> usize {
-        let Self { field, bodies, pads } = self;
+        let Self { field, bodies, pads, is_cached } = self;
         let in_groups = bodies.len() / S::LANES * S::LANES;
         let mut words = [0; BLOCK];
         let mut offs_x = [0; BLOCK];
@@ -81,8 +91,10 @@ impl Kernel for Steering<'_> {
                 let centers = Centers::of(simd, &bodies[first..][..S::LANES]);
                 let (places, [off_x, off_y]) = field.costs.locate_group(&centers);
                 places.write(&mut words[first..]);
-                for place in &words[first..][..S::LANES] {
-                    prefetch(field.ways.as_ptr().wrapping_add(*place as usize));
+                if !is_cached {
+                    for place in &words[first..][..S::LANES] {
+                        prefetch(field.ways.as_ptr().wrapping_add(*place as usize));
+                    }
                 }
                 off_x.write(&mut offs_x[first..]);
                 off_y.write(&mut offs_y[first..]);
