@@ -52,11 +52,22 @@ impl Class {
         line(y).wrapping_mul(self.stride).wrapping_add(line(x))
     }
 
+    #[inline(always)]
+    pub(super) fn bucket(&self, x: i32, y: i32) -> u32 {
+        self.first_bucket + (self.square(x, y) & self.mask)
+    }
+
     /// The same for a group.
     #[inline(always)]
-    pub(super) fn squares<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> Lanes<S> {
-        (y - i32::MIN).times_high(self.squares_per_step) * self.stride
-            + (x - i32::MIN).times_high(self.squares_per_step)
+    pub(super) fn buckets<S: Simd>(&self, x: Lanes<S>, y: Lanes<S>) -> Lanes<S> {
+        let square = (y - i32::MIN).times_high(self.squares_per_step) * self.stride
+            + (x - i32::MIN).times_high(self.squares_per_step);
+        (square & self.mask) + self.first_bucket
+    }
+
+    /// Whether both put every center in the same bucket.
+    pub(super) fn sorts_like(&self, other: &Self) -> bool {
+        (self.width, self.mask, self.first_bucket) == (other.width, other.mask, other.first_bucket)
     }
 
     /// The bucket of the square that lies so far to the right of and below another.

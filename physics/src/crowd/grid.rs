@@ -50,12 +50,15 @@ pub(super) struct Grid {
 
 impl Grid {
     pub(super) fn rebuild(&mut self, world: &World, rate: TickRate, set: InstructionSet) {
-        self.members.gather(world, rate, set);
-        self.places.resize(self.members.discs.len(), 0);
+        // Most crowds are of one class, whose squares seldom change. So the last tick's serve as the members are read.
+        let likely = self.classes.first().copied().unwrap_or_default();
+        self.members.gather(world, rate, set, &likely, &mut self.places);
         let Some(widths) = self.members.widths() else { return };
         self.has_one_width = widths[0] == widths[1];
         let classes = self.lay_out(widths);
-        self.find_buckets(&classes, set);
+        if !matches!(&self.classes[..], [sole] if sole.sorts_like(&likely)) {
+            self.find_buckets(&classes);
+        }
         self.seat();
         self.fill_columns(set);
         if !self.piles.is_empty() {
@@ -92,18 +95,15 @@ impl Grid {
     }
 
     /// Leaves each member's bucket in its disc and in `places`.
-    fn find_buckets(&mut self, classes: &[Class; CLASSES], set: InstructionSet) {
+    fn find_buckets(&mut self, classes: &[Class; CLASSES]) {
         let members = &mut self.members.discs;
-        let sole = (self.classes.len() == 1).then(|| &self.classes[0]);
         share(
             members.len(),
             members.chunks_mut(BATCH).zip(self.places.chunks_mut(BATCH)),
             |(members, buckets)| {
-                let in_groups = sole.map_or(0, |class| set.run(FindBuckets { class, members, buckets }));
-                for (member, bucket) in members.iter_mut().zip(buckets).skip(in_groups) {
-                    let class = &classes[class_of(member.width)];
-                    *bucket = class.first_bucket + (class.square(member.x, member.y) & class.mask);
-                    member.bucket = *bucket;
+                for (member, bucket) in members.iter_mut().zip(buckets) {
+                    member.bucket = classes[class_of(member.width)].bucket(member.x, member.y);
+                    *bucket = member.bucket;
                 }
             },
         );
@@ -211,32 +211,6 @@ impl Grid {
         }
         let all = self.all_of(class);
         [start..all.end, all.start..end]
-    }
-}
-
-/// Finds the buckets of as many whole groups of one class as there are, and returns the number of members in them.
-struct FindBuckets<'a> {
-    class: &'a Class,
-    members: &'a mut [Disc],
-    buckets: &'a mut [u32],
-}
-
-impl Kernel for FindBuckets<'_> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> usize {
-        let Self { class, members, buckets } = self;
-        for (members, buckets) in members.chunks_exact_mut(S::LANES).zip(buckets.chunks_exact_mut(S::LANES)) {
-            let [x, y, ..] = Lanes::load(
-                simd,
-                #[inline(always)]
-                |lane| bytemuck::cast(members[lane]),
-            );
-            ((class.squares(x, y) & class.mask) + class.first_bucket).write(buckets);
-            members.iter_mut().zip(buckets).for_each(|(member, bucket)| member.bucket = *bucket);
-        }
-        members.len() / S::LANES * S::LANES
     }
 }
 

@@ -8,7 +8,7 @@ use quadrille_ecs::{
     threads::{BATCH, share},
 };
 
-use super::Crowd;
+use super::{Crowd, class::Class};
 use crate::{
     Body, InstructionSet,
     body::{
@@ -33,13 +33,12 @@ pub(super) struct Disc {
     pub(super) x: i32,
     pub(super) y: i32,
     pub(super) width: i32,
-    /// The grid fills it in.
     pub(super) bucket: u32,
 }
 
 impl Disc {
     /// It stands where it is about to be, so that a push eases off as two part, which damps their swinging.
-    fn new(body: &Body, id: u32, half_ticks_ahead: i32) -> Self {
+    fn new(body: &Body, id: u32, half_ticks_ahead: i32, class: &Class) -> Self {
         let bounds = body.bounds();
         let ahead = (body.moved_units() * i64::from(half_ticks_ahead)) >> 1_u32;
         let center = ((bounds.min + bounds.max) >> 1_u32) + ahead;
@@ -48,7 +47,7 @@ impl Disc {
         let scrambled = id.wrapping_mul(SCRAMBLE) as i32;
         let aside = IVec2::new(scrambled >> 27, scrambled << 5 >> 27);
         let IVec2 { x, y } = (center >> UNIT_BITS_IN_STEP).as_ivec2().wrapping_add(aside);
-        Self { x, y, width: width.clamp(NARROWEST, WIDEST), bucket: 0 }
+        Self { x, y, width: width.clamp(NARROWEST, WIDEST), bucket: class.bucket(x, y) }
     }
 }
 
@@ -61,24 +60,35 @@ pub(super) struct Members {
 }
 
 impl Members {
-    pub(super) fn gather(&mut self, world: &World, rate: TickRate, set: InstructionSet) {
+    /// Gives each the bucket that it has if it is of this class, in its disc and in `buckets`.
+    pub(super) fn gather(
+        &mut self,
+        world: &World,
+        rate: TickRate,
+        set: InstructionSet,
+        class: &Class,
+        buckets: &mut Vec<u32>,
+    ) {
         // A 120th of a second, and half a tick at slower rates: a whole one would overshoot, and shake.
         let half_ticks_ahead = (rate.hz() as i32 / 60).max(1);
         let archetypes = || world.archetypes().filter(|archetype| archetype.satisfies::<(&Crowd, &Body)>());
         self.discs.resize(archetypes().map(|archetype| archetype.len() as usize).sum(), Disc::default());
+        buckets.resize(self.discs.len(), 0);
         self.widths.clear();
         let mut first = 0;
         for archetype in archetypes() {
             let Some(bodies) = archetype.get::<&Body>() else { continue };
             let discs = self.discs[first..][..bodies.len()].chunks_mut(BATCH);
+            let buckets = buckets[first..].chunks_mut(BATCH);
             let first_piece = self.widths.len();
             self.widths.resize(first_piece + discs.len(), [0; 2]);
-            let pieces = bodies.chunks(BATCH).zip(archetype.ids().chunks(BATCH)).zip(discs);
+            let pieces = bodies.chunks(BATCH).zip(archetype.ids().chunks(BATCH)).zip(discs.zip(buckets));
             share(
                 bodies.len(),
                 pieces.zip(&mut self.widths[first_piece..]),
-                |(((bodies, ids), discs), widths)| {
-                    *widths = Gather { bodies, ids, discs, half_ticks_ahead }.run_with(set);
+                |(((bodies, ids), (discs, buckets)), widths)| {
+                    *widths =
+                        Gather { bodies, ids, discs, buckets, class: *class, half_ticks_ahead }.run_with(set);
                 },
             );
             first += bodies.len();
@@ -96,6 +106,8 @@ struct Gather<'a> {
     bodies: &'a [Body],
     ids: &'a [u32],
     discs: &'a mut [Disc],
+    buckets: &'a mut [u32],
+    class: Class,
     half_ticks_ahead: i32,
 }
 
@@ -106,7 +118,8 @@ impl Gather<'_> {
 
     fn one_by_one(&mut self, first: usize, [mut least, mut greatest]: [i32; 2]) -> [i32; 2] {
         for row in first..self.bodies.len() {
-            self.discs[row] = Disc::new(&self.bodies[row], self.ids[row], self.half_ticks_ahead);
+            self.discs[row] = Disc::new(&self.bodies[row], self.ids[row], self.half_ticks_ahead, &self.class);
+            self.buckets[row] = self.discs[row].bucket;
             least = least.min(self.discs[row].width);
             greatest = greatest.max(self.discs[row].width);
         }
@@ -123,7 +136,8 @@ impl Kernel for Gather<'_> {
         let mut least = Lanes::splat(simd, WIDEST);
         let mut greatest = Lanes::splat(simd, NARROWEST);
         let groups = self.bodies.chunks_exact(S::LANES).zip(self.ids.chunks_exact(S::LANES));
-        for ((bodies, ids), discs) in groups.zip(self.discs.chunks_exact_mut(S::LANES)) {
+        let filled = self.discs.chunks_exact_mut(S::LANES).zip(self.buckets.chunks_exact_mut(S::LANES));
+        for ((bodies, ids), (discs, buckets)) in groups.zip(filled) {
             simd.prefetch_after(bodies);
             let Centers { cell, offset, size } = Centers::of(simd, bodies);
             let [.., moved_x, moved_y] = load_row::<BUMP_AND_MOVED, S>(simd, bodies);
@@ -135,8 +149,10 @@ impl Kernel for Gather<'_> {
             let width = size[0].min(size[1]).shift_right(UNIT_BITS_IN_STEP).max(NARROWEST).min(WIDEST);
             least = least.min(width);
             greatest = greatest.max(width);
+            let bucket = self.class.buckets(x, y);
+            bucket.write(buckets);
             Lanes::store(
-                [x, y, width, width.with(0)],
+                [x, y, width, bucket],
                 #[inline(always)]
                 |lane, row| discs[lane] = bytemuck::cast(row),
             );

@@ -115,7 +115,7 @@ fn nudge(
     /// Enough rows for a push to arrive from anywhere in the list.
     const AHEAD: usize = 24;
     for (row, ((body, crowd), place)) in bodies.iter_mut().zip(crowds).zip(places).enumerate() {
-        prefetch_past(body);
+        prefetch_past(&body.0.bump);
         if let Some(later) = places.get(row + AHEAD) {
             prefetch(pushes.as_ptr().wrapping_add(*later as usize));
         }

@@ -139,26 +139,29 @@ impl<S: Simd> Group<S> {
         let is_member = self.x.with(members.len() as u32).exceeds(Lanes::numbered(simd));
         let ahead = (Lanes::read(simd, buckets) - buckets[0]) & is_member;
         // All three are worked out first. The processor then knows early where each loop ends, and need not guess.
-        let mut rows = [
-            Runs::new(&starts[above as usize..], ahead, last_ahead, is_member),
-            Runs::new(&starts[beside as usize..], ahead, last_ahead, is_member),
-            Runs::new(&starts[below as usize..], ahead, last_ahead, is_member),
-        ];
-        for runs in &mut rows {
-            // The members are in order, so their runs are too, and all lie in one window as a rule.
-            loop {
-                self.meet_in_window(own, runs);
-                if !runs.move_to_next_window() {
-                    break;
-                }
+        let above = Runs::new(&starts[above as usize..], ahead, last_ahead, is_member);
+        let beside = Runs::new(&starts[beside as usize..], ahead, last_ahead, is_member);
+        let below = Runs::new(&starts[below as usize..], ahead, last_ahead, is_member);
+        self.meet_row(own, above, false);
+        self.meet_row(own, beside, true);
+        self.meet_row(own, below, false);
+        true
+    }
+
+    #[inline(always)]
+    fn meet_row(&mut self, own: &OwnClass<'_>, mut runs: Runs<S>, is_own_row: bool) {
+        // The members are in order, so their runs are too, and all lie in one window as a rule.
+        loop {
+            self.meet_in_window(own, &runs, is_own_row);
+            if !runs.move_to_next_window() {
+                break;
             }
         }
-        true
     }
 
     /// Each lane goes through as much of its own run as lies in the window.
     #[inline(always)]
-    fn meet_in_window(&mut self, own: &OwnClass<'_>, runs: &Runs<S>) {
+    fn meet_in_window(&mut self, own: &OwnClass<'_>, runs: &Runs<S>, is_own_row: bool) {
         let [xs, ys, widths] = own.pushers;
         let window = runs.window as usize..runs.window as usize + S::WINDOW;
         let [xs, ys, widths] = [&xs[window.clone()], &ys[window.clone()], &widths[window]];
@@ -167,9 +170,12 @@ impl<S: Simd> Group<S> {
         let rank = self.rank - runs.window;
         let [mut next, end] = runs.in_window();
         let own_radii = self.radii_with(self.width);
+        // Those of another row all come before a member, or all after it.
+        let starts_earlier = rank.exceeds(next);
         for _ in 0..runs.longest {
+            let is_earlier = if is_own_row { rank.exceeds(next) } else { starts_earlier };
             let radii = if own.has_one_width { own_radii } else { self.radii_with(next.pick(widths)) };
-            self.add_push([next.pick(xs), next.pick(ys)], radii, rank.exceeds(next), end.exceeds(next));
+            self.add_push([next.pick(xs), next.pick(ys)], radii, is_earlier, end.exceeds(next));
             next = next + 1;
         }
     }
@@ -199,7 +205,7 @@ impl<S: Simd> Group<S> {
     #[inline(always)]
     fn add_push(&mut self, [x, y]: [Lanes<S>; 2], radii: Lanes<S>, is_earlier: Lanes<S>, lanes: Lanes<S>) {
         // Of two on the very same spot, the later is a step aside. A member gets no push from itself.
-        let away_x = (self.x - x - is_earlier).as_float();
+        let away_x = (is_earlier.choose(self.x + 1, self.x) - x).as_float();
         let away_y = (self.y - y).as_float();
         let squared = away_x.float_times(away_x).float_plus(away_y.float_times(away_y));
         let distance = squared.float_plus(0.25).square_root();

@@ -58,8 +58,11 @@ fn ends_of_runs<S: Simd>(starts: &[u32], ahead: Lanes<S>, furthest: u32) -> [Lan
         let [start, _, _, end] = ahead.load_from(starts);
         return [start, end];
     }
-    let mut ends = [ahead; 2];
-    for first in (0..WINDOWS).map(|window| window * step) {
+    let mut ends = [ahead.pick(starts), (ahead + 3).pick(starts)];
+    if (furthest as usize) < step {
+        return ends;
+    }
+    for first in (1..WINDOWS).map(|window| window * step) {
         let within = ahead - first as u32;
         ends[0] = within.choose(ends[0], within.pick(&starts[first..]));
         ends[1] = within.choose(ends[1], (within + 3).pick(&starts[first..]));

@@ -199,3 +199,23 @@ fn the_unyielding_the_frozen_and_children_push_and_are_not_pushed() {
         assert!(place(&game, other).x > x + 1.0);
     }
 }
+
+#[test]
+fn what_a_mover_remembers_of_a_crowd_that_grows_and_widens_changes_no_push() {
+    let play = |keeps_mover: bool| {
+        let rng = &mut Rng::new(1);
+        let mut world = hecs::World::new();
+        let mut mover = Mover::default();
+        for tick in 0..60 {
+            let width = [0.6, 0.9, 0.3, 2.0][tick / 15];
+            let center = |rng: &mut Rng| vec2(rng.float(0.0..20.0), rng.float(0.0..20.0));
+            world.extend((0..12).map(|_| member(center(rng), width)));
+            if !keeps_mover {
+                mover = Mover::default();
+            }
+            mover.step(&mut world, &TileMap::default(), TickRate::HZ_60);
+        }
+        Vec::from_iter(world.query_mut::<&Body>().into_iter().map(|body| (body.position(), body.velocity())))
+    };
+    assert_eq!(play(true), play(false));
+}
