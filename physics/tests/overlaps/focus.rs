@@ -130,3 +130,30 @@ fn a_game_whose_queries_wander_is_exact_under_rollback() {
     };
     check_rollback(build, 70).unwrap();
 }
+
+#[test]
+fn the_one_that_differs_among_thousands_alike_is_found_as_it_is() {
+    let far = |cells: f32| Bounds::around(Position::from(Vec2::X * cells), Vec2::ONE);
+    for row in [0, 1, 255, 256, 700, 4095, 4096, 4999] {
+        let found = |odd: (Body, Collider), area: Bounds, layers| {
+            let mut game = Game::new(TileMap::default());
+            let usual = (Body::at(Position::default()), Collider::on(RED));
+            let all: Vec<_> = (0..5000).map(|at| game.spawn(if at == row { odd } else { usual })).collect();
+            let shot = Body::at(Position::new(50.0, -5.0)).moving(vec2(0.0, 600.0));
+            let shot = game.spawn((shot, Projectile::hitting(RED)));
+            game.tick();
+            let inside: Vec<_> = game.resources().get::<Overlaps>().in_box(area, layers).collect();
+            (inside == [all[row]], !game.world().contains(shot))
+        };
+        let body = Body::at(Position::default());
+        assert_eq!(found((body, Collider::on(BLUE)), far(0.0), BLUE), (true, false), "row {row}");
+        assert_eq!(
+            found((body.sized(20.0, 1.0), Collider::on(RED)), far(9.0), RED),
+            (true, false),
+            "row {row}"
+        );
+        // It crosses the shot's way in the middle of the tick.
+        let fast = body.moving(vec2(6000.0, 0.0));
+        assert_eq!(found((fast, Collider::on(RED)), far(100.0), RED), (true, true), "row {row}");
+    }
+}

@@ -88,6 +88,9 @@ pub(super) struct Role {
     /// Left out while false, as checksums had no such field.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) round: bool,
+    /// Always 0. With no gap in it, a role is one load.
+    #[serde(skip)]
+    padding: u16,
 }
 
 /// In two steps, where a derived one takes five. An update compares every collider's.
@@ -100,10 +103,10 @@ impl PartialEq for Role {
 
 impl Role {
     #[inline(always)]
-    fn bits(&self) -> [u64; 2] {
-        let Self { layers, mask, pushed_by, sends_events, round } = *self;
-        let switches = u64::from(sends_events) | u64::from(round) << 8;
-        [u64::from(layers.0) | u64::from(mask.0) << 32, u64::from(pushed_by.0) | switches << 32]
+    pub(super) fn bits(&self) -> [u64; 2] {
+        let Self { layers, mask, pushed_by, sends_events, round, padding } = *self;
+        let switches = u64::from(sends_events) << 32 | u64::from(round) << 40 | u64::from(padding) << 48;
+        [u64::from(layers.0) | u64::from(mask.0) << 32, u64::from(pushed_by.0) | switches]
     }
 
     pub(super) fn pairs_with(self, other: Self) -> bool {
@@ -121,6 +124,7 @@ impl Collider {
             pushed_by: CollisionLayers::NONE,
             sends_events: false,
             round: false,
+            padding: 0,
         };
         Self { role, push: 0.0 }
     }

@@ -30,6 +30,7 @@ pub(super) struct Indexes {
     focus: Option<Bounds>,
     /// The rest is working memory, which a clone starts without.
     picked: Roster,
+    picked_rows: Vec<u16>,
     whole: OnceLock<Index>,
     strays: Mutex<Strays>,
 }
@@ -105,7 +106,7 @@ impl Indexes {
             self.picked.pieces.iter_mut().for_each(Vec::clear);
             return Some(NOWHERE);
         };
-        self.picked.pick_from(roster, focus, count / ALL_PER_FOCUSED).then_some(focus)
+        self.picked.pick_from(roster, focus, count / ALL_PER_FOCUSED, &mut self.picked_rows).then_some(focus)
     }
 
     /// One that has every collider of the roster that touches `area` at any point of its move.

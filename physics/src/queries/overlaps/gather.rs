@@ -1,11 +1,11 @@
 //! Reading every collider out of the world, in runs of those that are alike.
 
-use glam::IVec2;
 use hecs::{Batch, Entity, With, World};
 use quadrille_ecs::{
     cache::prefetch_past,
     threads::{BATCH, share},
 };
+use wide::u64x2;
 
 use super::{
     Collider, Outline,
@@ -13,12 +13,15 @@ use super::{
     index::ORDINARY_MOVE,
     roster::{Record, Roster, Run},
 };
-use crate::Body;
+use crate::{Body, Bounds};
 
 type Entities = With<Entity, (&'static Body, &'static Collider)>;
 
 /// The [`move_bits`] of a move that is longer than an ordinary one, or forward and just as long.
 const FAST: u64 = (-2 * ORDINARY_MOVE) as u32 as u64 * (1 << 32 | 1);
+
+/// No run is longer. So few are still in the cache if they turn out unlike, and have to be read again.
+const BLOCK: usize = 256;
 
 impl Roster {
     /// Lists every collider, in the order of a query.
@@ -54,50 +57,81 @@ impl Roster {
     }
 }
 
-/// A short loop for each column is quicker than one for all, which runs out of registers.
 #[inline(never)]
 fn gather_piece(
     bodies: &[Body],
     colliders: &[Collider],
-    entities: Batch<'_, Entities>,
+    mut entities: Batch<'_, Entities>,
     records: &mut [Record],
     runs: &mut Vec<Run>,
 ) {
-    let mut row = 0;
-    while let Some(Collider { role, .. }) = colliders.get(row) {
-        let is_alike = |collider: &&Collider| collider.role == *role;
-        let end = row + colliders[row..].iter().take_while(is_alike).count();
-        while row < end {
-            row += runs.push_mut(gather_run(*role, &bodies[row..end], &mut records[row..])).len as usize;
+    let blocks = bodies.chunks(BLOCK).zip(colliders.chunks(BLOCK)).zip(records.chunks_mut(BLOCK));
+    for ((bodies, colliders), records) in blocks {
+        match fill_records(bodies, colliders, &mut entities, records) {
+            Some(moves) => runs.push(Run::alike(colliders[0].role, &bodies[0], bodies.len(), moves)),
+            None => find_runs(bodies, colliders, runs),
         }
     }
-    records.iter_mut().zip(entities).for_each(|(record, entity)| record.entity = entity);
 }
 
-/// Fills in the places and moves of the first body and of those like it that follow.
-#[inline(always)]
-fn gather_run(role: Role, bodies: &[Body], records: &mut [Record]) -> Run {
-    let leader = &bodies[0];
-    let extent = extent_of(leader);
-    let outline = Outline::within(leader.bounds(), role.round).bounds.offset(-leader.position().units());
-    let mut len = 0;
+/// Returns their [`move_bits`], joined, if all are alike and none is fast.
+///
+/// One loop reads every column, so that their waits for memory overlap.
+#[inline(never)]
+fn fill_records(
+    bodies: &[Body],
+    colliders: &[Collider],
+    entities: &mut Batch<'_, Entities>,
+    records: &mut [Record],
+) -> Option<u64> {
+    let extent = extent_of(&bodies[0]);
+    let role = u64x2::from_array(colliders[0].role.bits());
+    let mut other_extents = 0;
+    let mut other_roles = u64x2::ZERO;
     let mut moves = 0;
-    for (body, record) in bodies.iter().zip(records) {
-        prefetch_past(body);
+    for (((body, collider), record), entity) in bodies.iter().zip(colliders).zip(records).zip(entities) {
+        prefetch_past(&body.0.moved);
+        prefetch_past(collider);
         prefetch_past(record);
-        record.position = body.position();
-        record.moved = IVec2::from(body.0.moved);
-        if extent_of(body) != extent || move_bits(body) & FAST != 0 {
-            break;
-        }
+        *record = Record { position: body.position(), moved: body.0.moved.into(), entity };
+        other_extents |= extent_of(body) ^ extent;
+        other_roles |= u64x2::from_array(collider.role.bits()) ^ role;
         moves |= move_bits(body);
-        len += 1;
     }
-    if len == 0 {
-        let [x, y] = leader.0.moved.map(i32::unsigned_abs);
-        return Run { role, outline, furthest: x.max(y), len: 1 };
+    (other_extents == 0 && other_roles == u64x2::ZERO && moves & FAST == 0).then_some(moves)
+}
+
+fn find_runs(bodies: &[Body], colliders: &[Collider], runs: &mut Vec<Run>) {
+    let mut row = 0;
+    while let Some(leader) = bodies.get(row) {
+        let role = colliders[row].role;
+        let alike = bodies[row..].iter().zip(&colliders[row..]).take_while(|(body, collider)| {
+            collider.role == role && extent_of(body) == extent_of(leader) && move_bits(body) & FAST == 0
+        });
+        let (len, moves) = alike.fold((0, 0), |(len, moves), (body, _)| (len + 1, moves | move_bits(body)));
+        runs.push(if len == 0 { Run::fast(role, leader) } else { Run::alike(role, leader, len, moves) });
+        row += len.max(1);
     }
-    Run { role, outline, furthest: 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2(), len }
+}
+
+impl Run {
+    /// Of so many bodies like this one, whose [`move_bits`] join to `moves`.
+    fn alike(role: Role, leader: &Body, len: usize, moves: u64) -> Self {
+        let furthest = 1 << (moves as u32 | (moves >> 32) as u32 | 1).ilog2();
+        Self { role, outline: outline_of(role, leader), furthest, len: len as u32 }
+    }
+
+    /// Of one body that moves further than ordinary ones.
+    fn fast(role: Role, body: &Body) -> Self {
+        let [x, y] = body.0.moved.map(i32::unsigned_abs);
+        Self { role, outline: outline_of(role, body), furthest: x.max(y), len: 1 }
+    }
+}
+
+/// From the body's position.
+#[inline]
+fn outline_of(role: Role, body: &Body) -> Bounds {
+    Outline::within(body.bounds(), role.round).bounds.offset(-body.position().units())
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, IVec2};
 use hecs::Entity;
-use quadrille_ecs::cache::prefetch_past;
+use quadrille_ecs::{cache::prefetch_past, threads::share};
 
 use super::{Entry, collider::Role};
 use crate::{Bounds, Position};
@@ -70,6 +70,12 @@ impl Roster {
             .map(move |run| (run, rest.split_off(..run.len as usize).unwrap_or_default()))
     }
 
+    /// The runs and the records of each piece.
+    fn pieces(&self) -> impl Iterator<Item = (&[Run], &[Record])> {
+        let mut rest = &self.records[..];
+        self.pieces.iter().map(move |runs| (&runs[..], rest.split_off(..len_of(runs)).unwrap_or_default()))
+    }
+
     pub(super) fn count_roles(&mut self) {
         self.roles.clear();
         for run in self.pieces.iter().flatten() {
@@ -82,36 +88,60 @@ impl Roster {
     }
 
     /// Takes the place of its list with those of another that touch `area` at any point of their moves, and a few
-    /// more. Gives up, and returns false, once it has `most`.
-    pub(super) fn pick_from(&mut self, all: &Self, area: Bounds, most: usize) -> bool {
-        self.pieces.resize_with(1, Vec::new);
-        self.pieces[0].clear();
-        self.pieces[0].reserve(all.pieces.iter().map(Vec::len).sum());
+    /// more. Returns false instead if those are `most` or more. `rows` is working memory.
+    pub(super) fn pick_from(&mut self, all: &Self, area: Bounds, most: usize, rows: &mut Vec<u16>) -> bool {
+        self.pieces.resize_with(all.pieces.len(), Vec::new);
+        rows.resize(all.records.len(), 0);
+        let mut unused = &mut rows[..];
+        let pieces = all.pieces().zip(&mut self.pieces).map(|((runs, records), picked)| {
+            (runs, records, picked, unused.split_off_mut(..records.len()).unwrap_or_default())
+        });
+        share(all.records.len(), pieces, |(runs, records, picked, rows)| {
+            pick_in_piece(runs, records, area, picked, rows);
+        });
+        if self.pieces.iter().map(|runs| len_of(runs)).sum::<usize>() >= most {
+            return false;
+        }
+
         self.records.clear();
-        self.records.reserve(all.records.len());
-        for (run, records) in all.runs() {
-            let margin = i64::from(run.furthest);
-            let first = area.min - run.outline.max - margin;
-            let span = (area.max - run.outline.min + margin - first).as_u64vec2();
-            let before = self.records.len();
-            for record in records {
-                prefetch_past(record);
-                // One that lies before the first wraps round to far ahead.
-                let ahead = (record.position.units() - first).as_u64vec2();
-                if (ahead.x <= span.x) & (ahead.y <= span.y) {
-                    self.records.push(*record);
-                }
-            }
-            if self.records.len() >= most {
-                return false;
-            }
-            let len = (self.records.len() - before) as u32;
-            self.pieces[0].extend((len > 0).then_some(Run { len, ..*run }));
+        self.records.reserve(most);
+        let mut first = 0;
+        for ((_, records), picked) in all.pieces().zip(&self.pieces) {
+            self.records.extend(rows[first..][..len_of(picked)].iter().map(|row| records[usize::from(*row)]));
+            first += records.len();
         }
         true
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
         size_of_val(&self.records[..]) + self.pieces.iter().map(|runs| size_of_val(&runs[..])).sum::<usize>()
+    }
+}
+
+fn len_of(runs: &[Run]) -> usize {
+    runs.iter().map(|run| run.len as usize).sum()
+}
+
+/// Lists the rows of those that may touch `area`, and the runs that they form.
+fn pick_in_piece(runs: &[Run], records: &[Record], area: Bounds, picked: &mut Vec<Run>, rows: &mut [u16]) {
+    picked.clear();
+    picked.reserve(runs.len());
+    let mut start = 0;
+    let mut found = 0;
+    for run in runs {
+        let margin = i64::from(run.furthest);
+        let first = area.min - run.outline.max - margin;
+        let span = (area.max - run.outline.min + margin - first).as_u64vec2();
+        let before = found;
+        for (row, record) in (start..).zip(&records[usize::from(start)..][..run.len as usize]) {
+            prefetch_past(record);
+            // One that lies before the first wraps round to far ahead.
+            let ahead = (record.position.units() - first).as_u64vec2();
+            // Each is written and few are counted, as a branch would often be guessed wrong.
+            rows[found] = row;
+            found += usize::from((ahead.x <= span.x) & (ahead.y <= span.y));
+        }
+        picked.extend((found > before).then_some(Run { len: (found - before) as u32, ..*run }));
+        start += run.len as u16;
     }
 }
