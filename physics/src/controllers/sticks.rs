@@ -26,7 +26,7 @@ pub(super) fn sticks<S: Simd>(word: Lanes<S>) -> [Lanes<S>; 2] {
 #[inline(always)]
 pub(super) fn leans_further_than<S: Simd>(word: Lanes<S>, share: f32) -> Lanes<S> {
     let steps = word.shift_left(16).shift_right_signed(24);
-    steps.max(steps.with(0) - steps).exceeds((share * STEPS) as i32)
+    steps.absolute().exceeds((share * STEPS) as i32)
 }
 
 /// As `Input::with_stick`, for an axis that is not NaN: the steps are in the low byte.

@@ -50,6 +50,14 @@ impl TopDown {
         body.face(pad.stick().x);
     }
 
+    /// The [`Corners::reach`] that they all have, if they have the same.
+    pub(crate) fn shared_reach(all: &[Self]) -> Option<i64> {
+        let first = all.first()?;
+        let differences =
+            all.iter().fold(0, |bits, one| bits | one.corner_cells.to_bits() ^ first.corner_cells.to_bits());
+        (differences == 0).then(|| first.corners().reach)
+    }
+
     pub(crate) fn corners(&self) -> Corners {
         let sides = flag::LEFT | flag::RIGHT | flag::CEILING | flag::GROUND;
         Corners { reach: to_units(self.corner_cells.into()), sides, gradual: true }

@@ -184,6 +184,12 @@ impl<S: Simd> Lanes<S> {
         self
     }
 
+    /// Of an integer.
+    #[inline(always)]
+    pub fn absolute(self) -> Self {
+        self.max(self.with(0) - self)
+    }
+
     /// Of an `f32`.
     #[inline(always)]
     pub fn magnitude(self) -> Self {

@@ -1,6 +1,9 @@
 //! Moving the bodies of one archetype: a chunk at a time, and on every thread if there are enough.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use glam::Vec2;
 use hecs::Archetype;
@@ -18,7 +21,7 @@ use super::{
 };
 use crate::{
     Body, InstructionSet, Parent, Platformer, TopDown, Velocities,
-    body::{flag, velocity::Pace},
+    body::{flag, groups::ONE_CELL, velocity::Pace},
     controllers::Corners,
 };
 
@@ -93,6 +96,17 @@ impl Columns<'_> {
     fn corners(&self, row: usize) -> Corners {
         Corners::of(self.platformers.map(|column| &column[row]), self.top_downs.map(|column| &column[row]))
     }
+
+    /// No body in these rows slips further.
+    fn slip_reach(&self, rows: Range<usize>) -> i32 {
+        let reach = match (self.platformers, self.top_downs) {
+            // Platformers seldom meet a ceiling, and are too large to be read for it.
+            (Some(_), _) => None,
+            (None, Some(column)) => TopDown::shared_reach(&column[rows]),
+            (None, None) => Some(0),
+        };
+        reach.map_or(ONE_CELL, |reach| reach.clamp(0, ONE_CELL.into()) as i32)
+    }
 }
 
 /// Some rows of the columns that the mover writes.
@@ -130,6 +144,7 @@ impl<'a> Batch<'a> {
         });
         let habits = Habits {
             slips: columns.corners(self.first_row).sides,
+            slip_reach: columns.slip_reach(self.first_row..self.first_row + self.bodies.len()),
             bounces: columns.bounces.is_some(),
             added_speeds: added_speeds.as_ref().map(|sums| &sums[..]),
         };

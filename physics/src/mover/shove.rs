@@ -45,6 +45,17 @@ pub(super) fn shove(solids: &Solids, map: &TileMap, start: Bounds, rides: bool) 
     Shove { moved, crushed: solids.block(start.offset(moved)) }
 }
 
+/// The same where there is no tile and only this block, which the box can meet with nothing but its feet.
+#[inline]
+pub(super) fn shove_from_below(block: &Block, start: Bounds, rides: bool) -> I64Vec2 {
+    let gap = block.before(0).min.y - start.max.y;
+    let stands = rides && gap == 0;
+    let across = if stands && block.before(0).overlaps_on(0, start) { block.moved.x } else { 0 };
+    let is_over = gap >= 0 && block.bounds.overlaps_on(0, start.offset(I64Vec2::X * across));
+    let along = if stands { block.moved.y } else { (gap + block.moved.y).min(0) };
+    I64Vec2::new(across, if is_over { along } else { 0 })
+}
+
 /// The move of what a box stands on. Standing on two, it goes with the one that moves further.
 fn carried(solids: &Solids, bounds: Bounds, axis: usize) -> i64 {
     let mut furthest = 0_i64;

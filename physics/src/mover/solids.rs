@@ -84,6 +84,13 @@ impl Block {
     }
 }
 
+/// How many solids can bear on a box.
+pub(super) enum Bearing<'a> {
+    None,
+    One(&'a Block),
+    Several,
+}
+
 /// This tick's solids, indexed by the places that they passed through.
 #[derive(Clone, Default)]
 pub(super) struct Solids {
@@ -193,7 +200,7 @@ impl Solids {
 
     /// Visits every block whose track overlaps `region`, some more than once, among others.
     #[inline]
-    pub(super) fn each_near(&self, region: Bounds, mut visit: impl FnMut(&Block)) {
+    pub(super) fn each_near<'a>(&'a self, region: Bounds, mut visit: impl FnMut(&'a Block)) {
         each_square(region, |hash| {
             let bucket = bucket_of(hash, BUCKETS_PER_ENTRY * self.entries.len());
             let numbers = &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
@@ -213,10 +220,21 @@ impl Solids {
         self.any_near(bounds, |block| block.track().overlaps(bounds))
     }
 
-    /// Whether one can bear on a box of this height that stays within `way`. A one-way solid has to meet its feet.
-    pub(super) fn bear_on(&self, way: Bounds, height: i64) -> bool {
+    /// Those that can bear on a box of this height that stays within `way`. A one-way solid has to meet its feet.
+    #[inline(never)]
+    pub(super) fn bearing_on(&self, way: Bounds, height: i64) -> Bearing<'_> {
         let feet = Bounds { min: way.min + I64Vec2::Y * (height - 1), ..way };
-        self.any_near(way, |block| block.hard_track().overlaps(if block.one_way { feet } else { way }))
+        let mut found = Bearing::None;
+        self.each_near(if self.are_one_way { feet } else { way }, |block| {
+            if block.hard_track().overlaps(if block.one_way { feet } else { way }) {
+                found = match found {
+                    Bearing::None => Bearing::One(block),
+                    Bearing::One(first) if std::ptr::eq(first, block) => Bearing::One(block),
+                    _ => Bearing::Several,
+                };
+            }
+        });
+        found
     }
 
     pub(super) fn block(&self, bounds: Bounds) -> bool {

@@ -277,6 +277,69 @@ fn every_instruction_set_agrees_among_many_one_way_lifts() {
     }
 }
 
+/// A few slow lifts of both kinds, each with a crowd on and around its top.
+#[test]
+fn every_instruction_set_agrees_on_the_riders_of_lifts() {
+    let build = |seed: u64, mover| {
+        let rng = &mut Rng::new(seed);
+        let map = if seed.is_multiple_of(4) { TileMap::default() } else { random_map(rng, r"#---/\a.....") };
+        let mut game = Game::builder().seed(seed).build((mover, map));
+        for _ in 0..5 {
+            let top = vec2(rng.float(2.0..22.0), rng.float(2.0..22.0));
+            let lift = Body::at(top).sized(rng.float(1.0..20.0), rng.float(0.1..2.0)).pivot(0.5, 0.0).ghost();
+            game.spawn((lift, if rng.chance(0.5) { Solid::ONE_WAY } else { Solid::default() }));
+            for _ in 0..60 {
+                let feet = top + vec2(rng.float(-3.0..3.0), rng.float(-1.0..0.5).min(0.0));
+                let mut rider = Body::at(feet).sized(rng.float(0.1..1.2), rng.float(0.1..2.0));
+                rider = rider.gravity(if rng.chance(0.1) { 0.0 } else { rng.float(10.0..90.0) });
+                rider.set_ghost(rng.chance(0.02));
+                match rng.int(0..6) {
+                    0 => game.spawn((rider, Platformer::default(), Controller::default())),
+                    1 => game.spawn((rider, Bounce::new(0.5))),
+                    _ => game.spawn((rider,)),
+                };
+            }
+        }
+        game.on_fixed(|tick| {
+            for (body, solid) in tick.world.query_mut::<(&mut Body, Option<&Solid>)>() {
+                let speed = vec2(tick.rng.float(-16.0..16.0), tick.rng.float(-16.0..16.0));
+                match tick.rng.int(0..40) {
+                    0 | 1 => body.set_speed(speed * if solid.is_some() { Vec2::Y } else { vec2(0.3, 0.0) }),
+                    2 => body.set_speed(speed),
+                    3 if tick.rng.chance(0.2) => body.drop_through(),
+                    _ => {}
+                }
+            }
+        });
+        game
+    };
+    (0..40).for_each(|seed| assert_every_set_agrees(seed, 60, |mover| build(seed, mover)));
+
+    let mut game = build(0, Mover::default());
+    run(&mut game, 20);
+    let riders = bodies(&game).iter().filter(|(_, body)| body.on_ground()).count();
+    assert!(riders > 50, "{riders}");
+}
+
+/// The vector mover keeps those that a reach which they all share cannot take round a corner.
+#[test]
+fn every_instruction_set_agrees_on_crowds_that_slip_round_corners() {
+    for seed in 0..24 {
+        assert_every_set_agrees(seed, 40, |mover| {
+            let mut game = random_game(seed, "#", 0, mover);
+            let rng = &mut Rng::new(seed);
+            let reach = *rng.pick(&[0.0, 0.25, 0.4, 0.5, 0.9, 3.0]).unwrap();
+            for number in 0..300 {
+                // In every other game one slips further than the rest.
+                let reach = if number == 150 && seed % 2 == 1 { 0.99 } else { reach };
+                let legs = TopDown::default().corner_correction(reach);
+                game.spawn((random_body(rng).gravity(0.0), legs, Controller::default()));
+            }
+            game
+        });
+    }
+}
+
 #[test]
 fn a_lift_carries_a_crowd_across_the_seams_of_the_solids_tracks() {
     for corner in [-1.5, 254.5, 511.0] {

@@ -71,7 +71,7 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
         pending.motion.load(simd, group, added_speeds, step.rate.dt(), flag::ON_SLOPE);
     }
     for pending in &mut *block {
-        let corner = pending.motion.place(Lanes::splat(simd, 0));
+        let corner = pending.motion.place([Lanes::splat(simd, 0); 2]);
         pending.address = Address::new(planes.solid.layout(), corner);
         if let Some(tracks) = tracks {
             pending.address_in_tracks = Address::in_tracks(tracks, corner);
@@ -166,20 +166,33 @@ impl<S: Simd> Pending<S> {
         if habits.bounces {
             motion.decline(contact_x | contact_y);
         } else if habits.slips != 0 {
-            // Lining up with the grid leaves a box still in its second row, or in its last but one. A wall that fills
-            // both of those has no corner to slip round. The same goes for columns.
-            let wall = walls_across.without(own_columns);
-            let gap_beside = (wall & patch::row(y.first).shift_left(4)).equals(0)
-                | (wall & patch::row(y.last).shift_right(4)).equals(0);
+            // Lining up with the grid leaves a box still in its second row, or in its last but one. A wall there is
+            // no corner to slip round. The same goes for columns.
+            if habits.slips & (flag::LEFT | flag::RIGHT) != 0 {
+                let wall = walls_across.without(own_columns);
+                let walls =
+                    [wall & patch::row(y.last).shift_right(4), wall & patch::row(y.first).shift_left(4)];
+                motion.decline(contact_x & may_slip(y, walls, habits.slip_reach));
+            }
             let wall = walls_along.without(own_rows);
-            let gap_along =
-                (wall & patch::column_after(left)).equals(0) | (wall & patch::column_before(right)).equals(0);
-            motion.decline((contact_x & gap_beside | contact_y & gap_along) & habits.slips);
+            let walls = [wall & patch::column_before(right), wall & patch::column_after(left)];
+            let x = x.moved_by(across.moved);
+            motion.decline(contact_y & habits.slips & may_slip(x, walls, habits.slip_reach));
         }
         self.legs = [across, along];
         self.contacts = contact_x | contact_y | on_platform;
         motion.declined.nonzero_bits()
     }
+}
+
+/// A mask of the boxes that could line up with the grid along an axis, as `Path::slip` has it: within `reach`, not
+/// against their step, and where the `walls` on the way back or on the way forward are zero.
+#[inline(always)]
+fn may_slip<S: Simd>(Axis { step, first, last, .. }: Axis<S>, walls: [Lanes<S>; 2], reach: i32) -> Lanes<S> {
+    let zero = step.with(0);
+    let not_back = (last & FRACTION).exceeds(reach) | step.exceeds(0) | walls[0];
+    let not_forward = zero.with(FRACTION).without(first).exceeds(reach) | zero.exceeds(step) | walls[1];
+    not_back.equals(0) | not_forward.equals(0)
 }
 
 /// Takes the whole step where `walls` is zero, and elsewhere goes as far as the next line of cells.

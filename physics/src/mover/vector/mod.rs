@@ -4,11 +4,12 @@
 //! its lane computes nonsense, and the body is put back as it was. Bodies fall through three tiers, which agree bit for bit:
 //!
 //! 1. [`boxes`] (or [`points`]) takes every body, and moves those among walls and one-way floors.
-//! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes or not quite at a solid.
-//! 3. The scalar mover takes what is left: bodies that bounce, slip round a corner, touch a solid or are stuck.
+//! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes and on [`lifts`].
+//! 3. The scalar mover takes what is left: bodies that bounce, slip round a corner, meet a solid in any other way or are stuck.
 
 mod aside;
 mod boxes;
+mod lifts;
 mod motion;
 mod patch;
 mod points;
@@ -57,13 +58,15 @@ impl Rows {
 pub(super) struct Habits<'a> {
     /// The contacts that a controller may spare them by slipping round a corner.
     pub(super) slips: u32,
+    /// None of them goes further aside for that, in units.
+    pub(super) slip_reach: i32,
     pub(super) bounces: bool,
     /// The sum of each one's `Velocities`.
     pub(super) added_speeds: Option<&'a [Vec2]>,
 }
 
 impl Habits<'_> {
-    const NONE: Self = Self { slips: 0, bounces: false, added_speeds: None };
+    const NONE: Self = Self { slips: 0, slip_reach: 0, bounces: false, added_speeds: None };
 }
 
 /// Moves those of up to [`CHUNK`] bodies that it can, and returns the rows that it left untouched.

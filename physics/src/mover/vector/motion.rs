@@ -118,8 +118,13 @@ impl<S: Simd> Axis<S> {
     }
 
     #[inline(always)]
+    pub(super) fn moved_by(self, units: Lanes<S>) -> Self {
+        Self { first: self.first + units, last: self.last + units, ..self }
+    }
+
+    #[inline(always)]
     pub(super) fn distance(&self) -> Lanes<S> {
-        self.step.max(self.step.with(0) - self.step)
+        self.step.absolute()
     }
 
     /// Not zero for a step that could enter two lines of cells.
@@ -198,21 +203,22 @@ impl<S: Simd> Motion<S> {
             unconverted(kept) | self.flags & (flag::POINT | flag::GENTLE | refused) | are_gentle(gained);
     }
 
-    /// Finds the corner of the patch that holds each box before and after, with some more units above and below.
+    /// Finds the corner of the patch that holds each box before and after, with some more units on both sides
+    /// along each axis.
     #[inline(always)]
-    pub(super) fn place(&mut self, margin: Lanes<S>) -> [Lanes<S>; 2] {
+    pub(super) fn place(&mut self, margins: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
         use crate::tiles::patches::{COLUMNS, ROWS};
 
         let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
-        let column = cell_x + self.x.place(ratio_x, margin.with(0));
-        let row = cell_y + self.y.place(ratio_y, margin);
+        let column = cell_x + self.x.place(ratio_x, margins[0]);
+        let row = cell_y + self.y.place(ratio_y, margins[1]);
         self.decline(self.x.reach.shift_right(BITS + COLUMNS.ilog2()));
         self.decline(self.y.reach.shift_right(BITS).exceeds(ROWS - 1));
         [column, row]
     }
 
-    /// The cells of its patch in which these solids could bear on each box, as [`Solids::bear_on`] has it. Takes the
-    /// margin that it was [placed](Self::place) with.
+    /// The cells of its patch in which these solids could bear on each box, as [`Solids::bearing_on`] has it. Takes the
+    /// margin along y that it was [placed](Self::place) with.
     #[inline(always)]
     pub(super) fn cells_for(&self, solids: &Solids, margin: Lanes<S>) -> Lanes<S> {
         let Self { x, y, .. } = self;

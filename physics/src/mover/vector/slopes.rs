@@ -1,10 +1,9 @@
 //! The second tier: a box of up to a cell's width among slopes, which moves less than a cell. It follows
 //! [`Terrain`](crate::mover::terrain::Terrain) step by step.
 
-use glam::I64Vec2;
-
 use super::{
     Habits, Rows,
+    lifts::Lifts,
     motion::{Leg, Motion},
     patch::{self, Address, Cells},
 };
@@ -15,7 +14,7 @@ use crate::{
         groups::{FRACTION, ONE_CELL},
     },
     lanes::{Lanes, MAX_LANES, Simd, set_bits},
-    mover::{Step, floor::Floor, solids::Solids},
+    mover::{Step, floor::Floor},
 };
 
 /// A floor's gap and its kind in one word, so that the least is the nearest, with ties broken as [`Floor`] orders them.
@@ -40,12 +39,16 @@ pub(super) fn run<S: Simd>(
     let mut motion = Motion::idle(simd);
     motion.load(simd, group, added_speeds.as_ref().map(|speeds| &speeds[..]), step.rate.dt(), 0);
     // A slope lifts or lowers a body by no more than it walks.
-    let corner = motion.place(motion.x.distance());
-    let Motion { x, y, flags, gravity, .. } = motion;
-    motion.decline(x.is_long() | y.is_long());
+    let climb = motion.x.distance();
+    let mut corner = motion.place([climb.with(0), climb]);
+    motion.decline(motion.x.is_long() | motion.y.is_long());
+    let mut lifts = None;
     if let Some(solids) = step.terrain.solids {
-        decline_at_solids(&mut motion, corner, solids, group);
+        let Lifts { shove: [across, along], .. } =
+            *lifts.insert(Lifts::find(simd, &mut motion, corner, solids, group));
+        corner = motion.place([across.absolute(), climb + along.absolute()]);
     }
+    let Motion { x, y, flags, gravity, .. } = motion;
 
     let planes = step.terrain.map.planes();
     let address = Address::new(planes.solid.layout(), corner);
@@ -57,6 +60,11 @@ pub(super) fn run<S: Simd>(
     // A wider box could have a slope under its middle, and only its corners are looked at.
     motion.decline((rect.right - rect.left).exceeds(ONE_CELL) & cells.slopes);
     motion.decline(cells.block(rect));
+    if let Some(Lifts { shove, .. }) = lifts {
+        motion.decline(cells.hinder(rect, shove));
+        rect = rect.shifted(shove[0], shove[1]);
+    }
+    let shoved = rect;
 
     // The front goes through one column at a time, and so through two at most.
     let mut unwalked = x.step;
@@ -69,7 +77,7 @@ pub(super) fn run<S: Simd>(
         // Where its head is stopped on the way up takes a search.
         motion.decline(cells.block(rect));
     }
-    let walked = rect.left - x.first;
+    let walked = rect.left - shoved.left;
 
     let above = patch::rows_to(rect.top + y.step).without(patch::row(rect.top + y.step));
     let entered = patch::rows_to(rect.top).without(patch::row(rect.top) | above);
@@ -77,9 +85,13 @@ pub(super) fn run<S: Simd>(
         & y.step.shift_right_signed(31);
 
     let follows_ground = flags.has(flag::GROUND) & gravity.exceeds(0);
-    let reach = y.step + (walked.max(walked.with(0) - walked) & follows_ground);
+    let reach = y.step + (walked.absolute() & follows_ground);
     motion.decline(reach.exceeds(ONE_CELL));
-    let floor = cells.floor(rect, flags.has(flag::DROPPING));
+    let mut floor = cells.floor(rect, flags.has(flag::DROPPING));
+    if let Some(lifts) = &lifts {
+        floor =
+            floor.min(floor_of_lift(lifts, rect.shifted(climb.with(0) - x.first, climb.with(0) - y.first)));
+    }
     let gap = floor.shift_right(KIND_BITS);
     let kind = floor & ((1 << KIND_BITS) - 1);
     let is_held = y.step.exceeds(gap) | kind.equals(Floor::Slope as i32) | flags.has(flag::ON_SLOPE);
@@ -91,7 +103,7 @@ pub(super) fn run<S: Simd>(
     let contacts = x.side() & stopped | hits_ceiling & flag::CEILING | lands & on_floor;
     motion.decline(contacts & if habits.bounces { u32::MAX } else { habits.slips });
 
-    let across = Leg { moved: walked, free: stopped.equals(0) };
+    let across = Leg { moved: rect.left - x.first, free: stopped.equals(0) };
     let along = Leg { moved: rect.top - y.first + fallen, free: (lands | hits_ceiling).equals(0) };
     motion.outcome([across, along], contacts).write_into(chunk, rows);
     for lane in set_bits(motion.declined.nonzero_bits()) {
@@ -100,26 +112,13 @@ pub(super) fn run<S: Simd>(
     }
 }
 
-/// The tracks mark whole cells, so a body in one is then tested against the solids themselves.
+/// As `Solids::floor`, for a box in the lift's own terms: the gap above the kind.
 #[inline(always)]
-fn decline_at_solids<S: Simd>(
-    motion: &mut Motion<S>,
-    corner: [Lanes<S>; 2],
-    solids: &Solids,
-    group: &[Body],
-) {
-    let tracks = Address::in_tracks(solids.tracks(), corner).read(solids.tracks());
-    let in_tracks = tracks & motion.cells_for(solids, motion.x.distance());
-    for lane in set_bits((in_tracks & motion.declined.equals(0)).nonzero_bits()) {
-        let step = I64Vec2::new(
-            (motion.x.step.each()[lane] as i32).into(),
-            (motion.y.step.each()[lane] as i32).into(),
-        );
-        let climb = I64Vec2::Y * step.x.abs();
-        let bounds = group[lane].bounds();
-        let way = bounds.swept(step).swept(climb).swept(-climb);
-        motion.declined.each()[lane] = solids.bear_on(way, bounds.max.y - bounds.min.y).into();
-    }
+fn floor_of_lift<S: Simd>(lifts: &Lifts<S>, rect: Rect<S>) -> Lanes<S> {
+    let gap = lifts.top - rect.feet;
+    let is_over = rect.right.exceeds(lifts.left) & (lifts.left + lifts.width).exceeds(rect.left);
+    (is_over & lifts.width.exceeds(0) & gap.exceeds(-1))
+        .choose(gap.shift_left(KIND_BITS) | lifts.kind, NO_FLOOR)
 }
 
 /// A box in units from its patch's corner. `right` and `feet` are one past its last unit.
@@ -181,6 +180,19 @@ impl<S: Simd> Cells<S> {
     fn block(&self, rect: Rect<S>) -> Lanes<S> {
         let walls = self.solid | self.slopes.without(patch::row(rect.feet - 1));
         walls & rect.columns() & rect.rows() | rect.feet.exceeds(self.surface_under(rect, rect.feet - 1))
+    }
+
+    /// Not zero for a box that passes any cell which might stop a shove.
+    #[inline(always)]
+    fn hinder(&self, rect: Rect<S>, [x, y]: [Lanes<S>; 2]) -> Lanes<S> {
+        let way = Rect {
+            left: rect.left + x.min(0),
+            right: rect.right + x.max(0),
+            top: rect.top + y.min(0),
+            feet: rect.feet + y.max(0),
+        };
+        let cells = self.solid | self.slopes | self.platforms & y.exceeds(0);
+        (cells & way.columns() & way.rows()).without((x | y).equals(0))
     }
 
     /// As one round of `Terrain::walk`.
