@@ -321,6 +321,15 @@ fn every_instruction_set_agrees_on_the_riders_of_lifts() {
     assert!(riders > 50, "{riders}");
 }
 
+#[test]
+fn a_one_way_lift_that_overtakes_a_sinking_crowd_catches_none_of_it() {
+    let mut game = Game::new(TileMap::default());
+    game.spawn((at(0.0, 0.0).sized(4.0, 0.5).moving(vec2(0.0, 12.0)), Solid::ONE_WAY));
+    (0..64).for_each(|number| _ = game.spawn((at(0.0, 0.013 * f64::from(number)).moving(vec2(0.0, 6.0)),)));
+    run(&mut game, 30);
+    assert!(bodies(&game).iter().all(|(_, body)| body.speed().y == 6.0));
+}
+
 /// The vector mover keeps those that a reach which they all share cannot take round a corner.
 #[test]
 fn every_instruction_set_agrees_on_crowds_that_slip_round_corners() {
