@@ -44,6 +44,6 @@ pub mod simd {
     pub use crate::{
         body::groups::Centers,
         controllers::set_sticks,
-        lanes::{Kernel, Lanes, Row, Simd, fours, set_bits},
+        lanes::{Kernel, Lanes, Row, Simd, set_bits},
     };
 }

@@ -69,10 +69,11 @@ impl Costs {
         self.by_place.len()
     }
 
-    /// Whether a field over it is so small, at up to 400 KB, that prefetching all of it beats doing so place by place.
+    /// Whether prefetching all of a field over it beats doing so for each of so many reads. It has to fit in the cache,
+    /// at up to 400 KB, and have no more lines of 16 places than there are reads.
     #[inline]
-    pub(super) fn fits_in_cache(&self) -> bool {
-        self.places() <= 80_000
+    pub(super) fn is_worth_caching_for(&self, reads: usize) -> bool {
+        self.places() <= 80_000 && self.places() / 16 <= reads
     }
 
     pub(super) fn by_place(&self) -> &[u8] {

@@ -23,7 +23,7 @@ pub(super) const STEPS: [[i8; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0]
 const CLEARED_PER_CELL: usize = 64;
 /// The most places that make their offers before those who took them are queued.
 const AT_ONCE: usize = 128;
-/// The places of a queue lie all over the map. On a large one, their ways are asked for this many turns early.
+/// The places of a queue lie all over the map. Unless all of it is cached, their ways are asked for this many turns early.
 const PLACES_AHEAD: usize = 10;
 
 /// A place's distance from a goal, above a bit for each of the [`STEPS`] that starts a shortest way there.
@@ -145,16 +145,17 @@ impl Spread {
             self.queues[0].extend(&self.goals);
             self.queued = self.goals.len();
         }
-        if costs.fits_in_cache() {
-            prefetch_all(&self.ways);
-            prefetch_all(costs.by_place());
-        }
         InstructionSet::fastest().run(Spreading { spread: self, costs, budget });
         self.queued == 0
     }
 
     #[inline(always)]
     fn spread<S: Simd>(&mut self, simd: S, costs: &Costs, mut budget: usize) {
+        let is_cached = costs.is_worth_caching_for(budget);
+        if is_cached {
+            prefetch_all(&self.ways);
+            prefetch_all(costs.by_place());
+        }
         let takers = Takers::of_each_kind(costs.stride() as u32);
         while self.queued > 0 && budget > 0 {
             let turn = self.distance as usize & (self.queues.len() - 1);
@@ -165,8 +166,13 @@ impl Spread {
             // Every step leads to another queue.
             let mut queue = std::mem::take(&mut self.queues[turn]);
             while !queue.is_empty() && budget > 0 {
-                let done =
-                    self.spread_from(simd, &queue[queue.len().saturating_sub(budget)..], costs, &takers);
+                let done = self.spread_from(
+                    simd,
+                    &queue[queue.len().saturating_sub(budget)..],
+                    costs,
+                    &takers,
+                    is_cached,
+                );
                 queue.truncate(queue.len() - done);
                 self.queued -= done;
                 budget -= done;
@@ -183,8 +189,8 @@ impl Spread {
         places: &[u32],
         costs: &Costs,
         takers: &[Takers; 2],
+        is_cached: bool,
     ) -> usize {
-        let is_cached = costs.fits_in_cache();
         // Knowing these bounds, the compiler checks all of a place's neighbors at once.
         let stride = costs.stride() as u32 as usize;
         assert!(stride >= 3);

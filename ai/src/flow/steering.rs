@@ -41,8 +41,7 @@ impl FlowField {
     }
 
     fn steer_rows(&self, bodies: &[Body], pads: &mut [Controller], set: InstructionSet) {
-        // A line of the cache holds 16 ways, so with fewer bodies most lines would go unread.
-        let is_cached = self.costs.fits_in_cache() && 16 * bodies.len() >= self.ways.len();
+        let is_cached = self.costs.is_worth_caching_for(bodies.len());
         if is_cached {
             prefetch_all(&self.ways);
         }

@@ -184,11 +184,14 @@ impl Life {
 }
 
 pub(crate) fn announce_damage(tick: &mut Tick, victims: &mut Reports<()>) {
-    victims.collect::<&Life>(&mut tick.world, |life, report| {
+    victims.collect::<&mut Life>(&mut tick.world, |life, report| {
         prefetch_past(life);
         if !life.is_settled {
             std::hint::cold_path();
-            report.add(());
+            life.is_settled = life.unannounced.is_empty() && (life.is_alive() || life.lingers);
+            if !life.is_settled {
+                report.add(());
+            }
         }
     });
     for (entity, ()) in victims.drain() {

@@ -28,7 +28,7 @@ pub(crate) type Stamp = u64;
 #[derive(Default)]
 pub struct Events {
     pub(crate) queues: RefCell<Vec<Box<dyn AnyQueue>>>,
-    /// Where the queue was that got the last event, and will likely get the next.
+    /// Where `send` last found its queue. The next event is likely of the same type.
     latest: Cell<usize>,
     /// What the running system may read. Its end stamps what that system sends.
     window: Range<Stamp>,

@@ -112,7 +112,9 @@ impl<T> Default for Reports<T> {
 }
 
 impl<T: Send> Reports<T> {
-    /// Calls `each` for every entity that a query matches, on every thread if there are enough. It is quicker than having `Entity` in the query, which reads 16 more bytes of each.
+    /// Calls `each` for every entity that a query matches, on every thread if there are enough.
+    ///
+    /// It is quicker than having `Entity` in the query, which reads 16 more bytes of each.
     #[inline]
     pub fn collect<Q: Query>(&mut self, world: &mut World, each: impl Fn(Q::Item<'_>, &mut Report<T>) + Sync)
     where

@@ -25,7 +25,7 @@ pub(crate) const MAX_WINDOW: usize = 32;
 
 /// Reads the four items from an index on, with one comparison where slicing alone would make two.
 #[inline(always)]
-pub fn fours<T: Copy>(table: &[T]) -> impl Fn(u32) -> [T; 4] + Copy {
+pub(crate) fn fours<T: Copy>(table: &[T]) -> impl Fn(u32) -> [T; 4] + Copy {
     let last = table.len().checked_sub(4).expect("the table has four items");
     #[inline(always)]
     move |index| {

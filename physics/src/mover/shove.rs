@@ -45,7 +45,7 @@ pub(super) fn shove(solids: &Solids, map: &TileMap, start: Bounds, rides: bool) 
     Shove { moved, crushed: solids.block(start.offset(moved)) }
 }
 
-/// The same where there is no tile and only this block, which the box can meet with nothing but its feet.
+/// As [`shove`], where there is no tile and only this block, which the box can meet with nothing but its feet.
 #[inline]
 pub(super) fn shove_from_below(block: &Block, start: Bounds, rides: bool) -> I64Vec2 {
     let gap = block.before(0).min.y - start.max.y;

@@ -120,9 +120,9 @@ pub(crate) struct Place {
     /// The seconds into the clip until which both stay as they are.
     pub(crate) until: f64,
     /// This many of the frames that follow are equally long, and can be stepped through with no look at the clip.
-    #[serde(default)]
+    #[serde(skip)]
     even_frames: u16,
-    #[serde(default)]
+    #[serde(skip)]
     even_seconds: f32,
 }
 

@@ -21,21 +21,21 @@ const FURTHEST: i64 = CELL / 4;
 const OUT_OF_REACH: i64 = 8 * CELL;
 
 /// Each body's lift, where its move ends, in units from the top left corner of where the body starts.
-/// Without one, all are 0, and nothing overlaps that.
 #[derive(Clone, Copy)]
 pub(super) struct Lifts<S: Simd> {
     /// How far it carries the body or pushes it up, if no tile is in the way.
     pub(super) shove: [Lanes<S>; 2],
     pub(super) left: Lanes<S>,
-    pub(super) width: Lanes<S>,
+    pub(super) right: Lanes<S>,
     pub(super) top: Lanes<S>,
     /// A [`Floor`].
     pub(super) kind: Lanes<S>,
 }
 
-/// The same for one body.
+/// The same for one body, in the same order.
 type Lift = [i32; 6];
-const NO_LIFT: Lift = [0; 6];
+/// It lies far above the body, and so is no floor.
+const NO_LIFT: Lift = [0, 0, 0, 0, -OUT_OF_REACH as i32, 0];
 
 impl<S: Simd> Lifts<S> {
     /// For bodies that have been placed at this corner. The tracks mark whole cells, so a body in one is then tested
@@ -50,7 +50,7 @@ impl<S: Simd> Lifts<S> {
     ) -> Self {
         let tracks = Address::in_tracks(solids.tracks(), corner).read(solids.tracks());
         let in_tracks = tracks & motion.cells_for(solids, motion.x.distance());
-        let mut columns = [[0; MAX_LANES]; 6];
+        let mut columns = NO_LIFT.map(|word| [word as u32; MAX_LANES]);
         let mut declined = [0; MAX_LANES];
         for lane in set_bits((in_tracks & motion.declined.equals(0)).nonzero_bits()) {
             let step =
@@ -66,7 +66,7 @@ impl<S: Simd> Lifts<S> {
         Self {
             shove: [Lanes::read(simd, &columns[0]), Lanes::read(simd, &columns[1])],
             left: Lanes::read(simd, &columns[2]),
-            width: Lanes::read(simd, &columns[3]),
+            right: Lanes::read(simd, &columns[3]),
             top: Lanes::read(simd, &columns[4]),
             kind: Lanes::read(simd, &columns[5]),
         }
@@ -106,8 +106,5 @@ fn as_lift(block: &Block, body: &Body, step: I64Vec2) -> Option<Lift> {
     let [left, right] = [block.bounds.min.x, block.bounds.max.x]
         .map(|x| (x - bounds.min.x).clamp(-OUT_OF_REACH, OUT_OF_REACH));
     let kind = if block.one_way { Floor::OneWay } else { Floor::Solid };
-    Some(
-        [shove.x, shove.y, left, right - left, block.bounds.min.y - bounds.min.y, kind as i64]
-            .map(|it| it as i32),
-    )
+    Some([shove.x, shove.y, left, right, block.bounds.min.y - bounds.min.y, kind as i64].map(|it| it as i32))
 }

@@ -1,5 +1,5 @@
-//! The second tier: a box of up to a cell's width among slopes, which moves less than a cell. It follows
-//! [`Terrain`](crate::mover::terrain::Terrain) step by step.
+//! The second tier: a box of up to a cell's width among slopes and [lifts](super::lifts), which moves less than a
+//! cell. It follows [`Terrain`](crate::mover::terrain::Terrain) step by step.
 
 use super::{
     Habits, Rows,
@@ -112,13 +112,12 @@ pub(super) fn run<S: Simd>(
     }
 }
 
-/// As `Solids::floor`, for a box in the lift's own terms: the gap above the kind.
+/// As `Solids::floor`, for a box in units from its own top left corner at the start: the gap above the kind.
 #[inline(always)]
 fn floor_of_lift<S: Simd>(lifts: &Lifts<S>, rect: Rect<S>) -> Lanes<S> {
     let gap = lifts.top - rect.feet;
-    let is_over = rect.right.exceeds(lifts.left) & (lifts.left + lifts.width).exceeds(rect.left);
-    (is_over & lifts.width.exceeds(0) & gap.exceeds(-1))
-        .choose(gap.shift_left(KIND_BITS) | lifts.kind, NO_FLOOR)
+    let is_over = rect.right.exceeds(lifts.left) & lifts.right.exceeds(rect.left);
+    (is_over & gap.exceeds(-1)).choose(gap.shift_left(KIND_BITS) | lifts.kind, NO_FLOOR)
 }
 
 /// A box in units from its patch's corner. `right` and `feet` are one past its last unit.
