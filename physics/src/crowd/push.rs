@@ -213,7 +213,8 @@ impl<S: Simd> Group<S> {
         let weight = radii.float_over(distance).float_minus(1.0) & touches;
         self.push_x = self.push_x + away_x.float_times(weight).truncate();
         self.push_y = self.push_y + away_y.float_times(weight).truncate();
-        self.neighbors = touches.choose(self.neighbors + 1, self.neighbors);
+        // A mask is -1 where it holds.
+        self.neighbors = self.neighbors - touches;
     }
 
     /// In cells a second squared.
