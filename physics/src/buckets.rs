@@ -33,10 +33,14 @@ pub(crate) fn count_into_starts(
         counts[key as usize] += 1;
         counted(key, counts[key as usize]);
     }
-    InstructionSet::fastest().run(RunningSums(counts));
+    add_up(counts);
 }
 
 /// Adds to each number all those before it.
+pub(crate) fn add_up(numbers: &mut [u32]) {
+    InstructionSet::fastest().run(RunningSums(numbers));
+}
+
 struct RunningSums<'a>(&'a mut [u32]);
 
 impl Kernel for RunningSums<'_> {

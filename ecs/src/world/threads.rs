@@ -16,6 +16,12 @@ fn pay_for(entities: usize) -> bool {
     entities >= 8 * BATCH && pool::threads() > 1
 }
 
+/// How many threads [`share`] the work on so many entities.
+#[inline]
+pub fn threads_for(entities: usize) -> usize {
+    if pay_for(entities) { pool::threads() } else { 1 }
+}
+
 /// Runs each piece of the work on some `entities`: in order, or on every thread if there are enough.
 #[inline]
 pub fn share<Piece: Send>(entities: usize, pieces: impl Iterator<Item = Piece>, run: impl Fn(Piece) + Sync) {

@@ -5,12 +5,13 @@ use std::ops::Range;
 use hecs::World;
 use quadrille_ecs::{
     TickRate,
-    threads::{BATCH, share},
+    threads::{BATCH, share, threads_for},
 };
 
 use super::{
     class::{CLASSES, Class, class_of},
     members::{Disc, Members},
+    seating::Seating,
 };
 use crate::{
     InstructionSet,
@@ -19,7 +20,7 @@ use crate::{
 };
 
 /// Only this many members of a bucket push, which bounds the cost of a pile.
-const MOST_PUSHERS: u32 = 12;
+pub(super) const MOST_PUSHERS: u32 = 12;
 
 /// Discs as a column each for x, y and width. There are some to spare at the end, so that a whole window can be read
 /// from any of them on.
@@ -46,6 +47,7 @@ pub(super) struct Grid {
     /// Where each bucket starts among those that push, and then the end a few times.
     starts: Vec<u32>,
     members: Members,
+    seating: Seating,
 }
 
 impl Grid {
@@ -114,6 +116,23 @@ impl Grid {
         let buckets = self.classes.iter().map(|class| class.mask as usize + 1).sum::<usize>();
         self.piles.clear();
         self.piles.reserve(self.places.len() / MOST_PUSHERS as usize);
+        match threads_for(self.places.len()) {
+            1 => self.seat_on_one_thread(buckets),
+            threads => {
+                self.starts.resize(buckets + 4, 0);
+                self.seated.truncate(self.places.len());
+                self.seated.resize(self.places.len() + MAX_WINDOW, 0);
+                self.piles.extend(self.seating.seat(
+                    threads,
+                    &mut self.places,
+                    &mut self.starts,
+                    &mut self.seated,
+                ));
+            }
+        }
+    }
+
+    fn seat_on_one_thread(&mut self, buckets: usize) {
         count_into_starts(self.places.iter().copied(), buckets + 2, &mut self.starts, |bucket, count| {
             if count == MOST_PUSHERS + 1 {
                 std::hint::cold_path();

@@ -5,6 +5,7 @@ mod grid;
 mod members;
 mod push;
 mod runs;
+mod seating;
 
 use glam::Vec2;
 use hecs::World;
