@@ -1,5 +1,7 @@
+use std::cell::RefCell;
+
 use glam::{I64Vec2, Vec2};
-use hecs::{Entity, With, Without, World};
+use hecs::{Entity, PreparedQuery, PreparedView, Without, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -92,7 +94,7 @@ impl Lead {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, child: &mut Body, link: &mut Parent) {
         let from = child.position().units();
         let to = self.at + *link.offset.get_or_insert(from - (self.at - self.moved));
@@ -109,56 +111,70 @@ impl Lead {
     }
 }
 
-/// Scratch space for moving children. A hecs view would do without it, but allocates.
+/// The bodies that move by themselves.
+type Leaders = Without<&'static Body, &'static Parent>;
+/// Every body, with its link if it is a child.
+type Family = (&'static mut Body, Option<&'static mut Parent>);
+
+thread_local! {
+    // A view finds an entity several times as fast as the world does, and a prepared one allocates nothing. These
+    // are not `Send`, so a `Mover` cannot hold them.
+    static LEADERS: RefCell<PreparedQuery<Leaders>> = RefCell::default();
+    static FAMILY: RefCell<PreparedQuery<Family>> = RefCell::default();
+}
+
+/// Scratch space for moving children.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Children {
-    /// In the order of the query.
-    parents: Vec<Entity>,
-    /// In the same order; `None` where the parent is gone, or is a child itself.
-    leads: Vec<Option<Lead>>,
-    /// The children that had no lead.
+    /// The children whose parent is gone, or is a child itself.
     later: Vec<Entity>,
     /// Children with their parents, from one child up to the first that has been placed.
     chain: Vec<(Entity, Entity)>,
 }
 
 impl Children {
-    /// Moves every child to its parent, at the cost of one look-up for a child whose parent moves by itself.
+    /// Moves every child to its parent.
     pub(crate) fn follow(&mut self, world: &mut World) {
-        self.parents.clear();
-        self.parents.extend(world.query_mut::<&Parent>().with::<&Body>().into_iter().map(Parent::entity));
-        self.leads.clear();
-        for siblings in self.parents.chunk_by(|a, b| a == b) {
-            let parent = world.query_one_mut::<Without<&Body, &Parent>>(siblings[0]);
-            self.leads.extend(std::iter::repeat_n(parent.ok().map(Lead::of), siblings.len()));
-        }
         self.later.clear();
-        let children = world.query_mut::<(Entity, &mut Body, &mut Parent)>();
-        for ((child, body, link), lead) in children.into_iter().zip(&self.leads) {
-            link.done = lead.is_some();
-            match lead {
-                Some(lead) => lead.place(body, link),
+        LEADERS.with_borrow_mut(|leaders| self.follow_leaders(world, &leaders.query(world).view()));
+        if !self.later.is_empty() {
+            FAMILY.with_borrow_mut(|family| {
+                let mut family = family.view_mut(world);
+                for &child in &self.later {
+                    place_after_ancestors(&mut family, child, &mut self.chain);
+                }
+            });
+        }
+    }
+
+    fn follow_leaders(&mut self, world: &World, leaders: &PreparedView<'_, Leaders>) {
+        for (child, body, link) in &mut world.query::<(Entity, &mut Body, &mut Parent)>() {
+            let leader = leaders.get(link.entity);
+            link.done = leader.is_some();
+            match leader {
+                Some(leader) => Lead::of(leader).place(body, link),
                 None => self.later.push(child),
             }
-        }
-        for &child in &self.later {
-            place_after_ancestors(world, child, &mut self.chain);
         }
     }
 }
 
 /// Each link is climbed once a tick, so a loop of parents ends and a long chain is linear.
-fn place_after_ancestors(world: &mut World, mut child: Entity, chain: &mut Vec<(Entity, Entity)>) {
-    while let Ok(link) = world.query_one_mut::<With<&mut Parent, &Body>>(child)
+fn place_after_ancestors(
+    family: &mut PreparedView<'_, Family>,
+    mut child: Entity,
+    chain: &mut Vec<(Entity, Entity)>,
+) {
+    while let Some((_, Some(link))) = family.get_mut(child)
         && !link.done
     {
         link.done = true;
         chain.push((child, link.entity));
         child = link.entity;
     }
-    for (child, parent) in chain.drain(..).rev() {
-        if let Ok(lead) = world.query_one_mut::<&Body>(parent).map(Lead::of)
-            && let Ok((body, link)) = world.query_one_mut::<(&mut Body, &mut Parent)>(child)
+    while let Some((child, parent)) = chain.pop() {
+        if let Some(lead) = family.get_mut(parent).map(|(body, _)| Lead::of(body))
+            && let Some((body, Some(link))) = family.get_mut(child)
         {
             lead.place(body, link);
         }
