@@ -1,6 +1,9 @@
 //! Groups of eight.
 
-use std::arch::x86_64::{__m256, __m256i};
+use std::{
+    arch::x86_64::{__m256, __m256i},
+    ops::Range,
+};
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use pulp::x86::V3;
@@ -72,8 +75,8 @@ impl Columns for V3 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, group: *const T) {
-        prefetch_lines(group.cast(), Self::LANES * size_of::<T>());
+    fn prefetch<T>(self, group: *const T, sixths: Range<usize>) {
+        prefetch_lines(group.cast(), Self::LANES * size_of::<T>(), sixths);
     }
 }
 

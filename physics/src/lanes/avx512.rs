@@ -1,6 +1,9 @@
 //! Groups of sixteen.
 
-use std::arch::x86_64::{__m512, __m512i};
+use std::{
+    arch::x86_64::{__m512, __m512i},
+    ops::Range,
+};
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use pulp::x86::V4;
@@ -116,8 +119,8 @@ impl Columns for V4 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, group: *const T) {
-        prefetch_lines(group.cast(), Self::LANES * size_of::<T>());
+    fn prefetch<T>(self, group: *const T, sixths: Range<usize>) {
+        prefetch_lines(group.cast(), Self::LANES * size_of::<T>(), sixths);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Turning entities' rows of words into columns and back. Compilers do this one word at a time unless told how.
 
+use std::ops::Range;
+
 /// Four words of one entity.
 pub type Row = [i32; 4];
 
@@ -69,20 +71,21 @@ pub trait Columns: Copy {
     }
     /// A bit for each word that is not zero.
     fn nonzero(self, words: Self::Words) -> u16;
-    /// Starts to bring a group into the cache. The address may be anything.
-    fn prefetch<T>(self, _group: *const T) {}
+    /// Starts to bring some sixths of a group into the cache. The address may be anything.
+    fn prefetch<T>(self, _group: *const T, _sixths: Range<usize>) {}
 
-    /// The same for the group that comes a few after this one.
+    /// The same for all of the group that comes a few after this one.
     #[inline(always)]
     fn prefetch_after<T>(self, group: &[T]) {
-        self.prefetch(group.as_ptr().wrapping_add(32));
+        self.prefetch(group.as_ptr().wrapping_add(32), 0..6);
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(super) fn prefetch_lines(start: *const u8, bytes: usize) {
-    for line in 0..bytes / 64 {
+pub(super) fn prefetch_lines(start: *const u8, bytes: usize, sixths: Range<usize>) {
+    let lines = bytes / 64;
+    for line in sixths.start * lines / 6..sixths.end * lines / 6 {
         quadrille_ecs::cache::prefetch(start.wrapping_add(64 * line));
     }
 }

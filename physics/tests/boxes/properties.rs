@@ -349,6 +349,64 @@ fn every_instruction_set_agrees_on_crowds_that_slip_round_corners() {
     }
 }
 
+/// Boxes too large for a patch of the map, with room to move, among small ones. Some are at the map's edges and beyond.
+#[test]
+fn every_instruction_set_agrees_on_large_boxes() {
+    const HALL: i32 = 64;
+    let build = |seed: u64, mover| {
+        let rng = &mut Rng::new(seed);
+        let letters: Vec<_> = ["#", "##-H", r"###-/\ab"][seed as usize % 3].chars().collect();
+        let mut map = TileMap::new(HALL as u32, HALL as u32).unwrap();
+        map.set_edges(if rng.chance(0.3) { Edges::OPEN } else { Edges::SOLID });
+        for _ in 0..rng.int(10..60) {
+            let tile = Tile::new(shape(*rng.pick(&letters).unwrap()));
+            map.set(ivec2(rng.int(0..HALL), rng.int(0..HALL)), tile).unwrap();
+        }
+        let mut game = Game::builder().seed(seed).build((mover, map));
+        let reach = *rng.pick(&[0.25, 0.5, 0.9]).unwrap();
+        for number in 0..192 {
+            let longest = *rng.pick(&[2.0, 6.0, 6.0, 12.0, 20.0]).unwrap();
+            let mut length = |limit: f32| match rng.float(0.0..limit) {
+                cells if rng.chance(0.4) => (cells * 2.0).round() / 2.0,
+                cells => cells,
+            };
+            let place = vec2(length(HALL as f32), length(HALL as f32));
+            let size = vec2(length(longest), length(longest));
+            let mut body = random_body(rng).sized(size.x, size.y);
+            body.teleport(place);
+            body.set_ghost(rng.chance(0.02));
+            match number % 6 {
+                0 | 1 => game.spawn((
+                    body,
+                    TopDown::default().corner_correction(reach).running(30.0, 0.05),
+                    Controller::default(),
+                )),
+                2 => game.spawn((body, random_platformer(rng), Controller::default())),
+                3 => game.spawn((body, Bounce::new(0.8))),
+                _ => game.spawn((body,)),
+            };
+        }
+        let kind = if seed % 8 == 1 { Solid::ONE_WAY } else { Solid::default() };
+        for _ in 0..6 * (seed % 2) {
+            let place = vec2(rng.float(-2.0..HALL as f32), rng.float(-2.0..HALL as f32));
+            game.spawn((Body::at(place).moving(random_speed(rng).clamp_length_max(9.0)).ghost(), kind));
+        }
+        game.on_fixed(stir);
+        game
+    };
+    (0..48).for_each(|seed| assert_every_set_agrees(seed, 60, |mover| build(seed, mover)));
+
+    let mut game = build(0, Mover::default());
+    let mut contacts = 0;
+    for _ in 0..60 {
+        game.tick();
+        let is_large = |body: &Body| body.size().x > 4.0 || body.size().y > 7.0;
+        contacts +=
+            bodies(&game).iter().filter(|(_, body)| is_large(body) && body.on_wall().is_some()).count();
+    }
+    assert!(contacts > 100, "{contacts}");
+}
+
 #[test]
 fn a_lift_carries_a_crowd_across_the_seams_of_the_solids_tracks() {
     for corner in [-1.5, 254.5, 511.0] {

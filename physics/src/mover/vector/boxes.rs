@@ -1,9 +1,10 @@
-//! The first tier: a box among walls and one-way floors, whose whole move lies within one patch, and which either hits
-//! nothing or moves less than a cell.
+//! The first tier: a box among walls and one-way floors that moves less than a cell, or else hits nothing and stays
+//! within one patch.
 
 use super::{
     Habits,
     aside::Aside,
+    fold::{self, Fold},
     motion::{Axis, Leg, Motion},
     patch::{self, Address, Cells},
 };
@@ -12,7 +13,7 @@ use crate::{
     body::{flag, groups::FRACTION, position::BITS},
     lanes::{Lanes, Simd},
     mover::{Step, solids::Solids},
-    tiles::patches::ROWS,
+    tiles::{patches::ROWS, planes::Planes},
 };
 
 /// Each stage runs over up to this many bodies before the next begins, so that their long chains of results overlap.
@@ -65,19 +66,26 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
         solids,
     };
     let block = &mut block[..bodies.len() / S::LANES];
+    // Each stage asks for a part of a later block. Asked for all at once, it would hold up the work.
+    let later = bodies.as_ptr().wrapping_add(prefetch * S::LANES);
 
     for (index, (pending, group)) in block.iter_mut().zip(bodies.chunks_exact(S::LANES)).enumerate() {
+        simd.prefetch(later.wrapping_add(index * S::LANES), 0..2);
         let added_speeds = habits.added_speeds.map(|speeds| &speeds[first_row + index * S::LANES..]);
         pending.motion.load(simd, group, added_speeds, step.rate.dt(), flag::ON_SLOPE);
     }
-    for pending in &mut *block {
+    let mut overhang = Lanes::splat(simd, 0);
+    for (index, pending) in block.iter_mut().enumerate() {
+        simd.prefetch(later.wrapping_add(index * S::LANES), 2..3);
         let corner = pending.motion.place([Lanes::splat(simd, 0); 2]);
+        overhang = overhang | pending.motion.overhang();
         pending.address = Address::new(planes.solid.layout(), corner);
         if let Some(tracks) = tracks {
             pending.address_in_tracks = Address::in_tracks(tracks, corner);
         }
     }
-    for pending in &mut *block {
+    for (index, pending) in block.iter_mut().enumerate() {
+        simd.prefetch(later.wrapping_add(index * S::LANES), 3..4);
         if let Some(shapes) = shapes {
             let Cells { solid, platforms, slopes, .. } = pending.address.read_shapes(shapes);
             pending.walls = solid;
@@ -92,13 +100,19 @@ pub(super) fn run<S: Simd, const PLAIN: bool>(
             pending.tracks = pending.address_in_tracks.read(tracks);
         }
     }
+    if overhang.nonzero_bits() != 0 {
+        for pending in &mut *block {
+            pending.fold_large_boxes(planes, present);
+        }
+    }
     let mut declined = 0;
     for (index, pending) in block.iter_mut().enumerate() {
-        simd.prefetch(bodies.as_ptr().wrapping_add((index + prefetch) * S::LANES));
+        simd.prefetch(later.wrapping_add(index * S::LANES), 4..5);
         declined |= pending.land(habits, present) << (index * S::LANES);
     }
     aside.add(first_row, bodies, declined);
-    for (pending, group) in block.iter().zip(bodies.chunks_exact_mut(S::LANES)) {
+    for (index, (pending, group)) in block.iter().zip(bodies.chunks_exact_mut(S::LANES)).enumerate() {
+        simd.prefetch(later.wrapping_add(index * S::LANES), 5..6);
         pending.motion.outcome(pending.legs, pending.contacts).write(group);
     }
 }
@@ -118,6 +132,36 @@ impl<S: Simd> Pending<S> {
             tracks: zero,
             legs: [Leg { moved: zero, free: zero }; 2],
             contacts: zero,
+        }
+    }
+
+    /// [Folds](fold) the boxes that do not fit in their patches, and declines those of them that are fast.
+    #[inline(always)]
+    fn fold_large_boxes(&mut self, planes: &Planes, present: Present<'_>) {
+        let overhang = self.motion.overhang();
+        if overhang.nonzero_bits() == 0 {
+            return;
+        }
+        let [column, row] = self.motion.place([overhang.with(0); 2]);
+        let is_slow = (self.motion.x.is_long() | self.motion.y.is_long()).equals(0);
+        self.motion.decline(overhang.without(is_slow));
+        let chosen = overhang.is_nonzero() & is_slow;
+        let columns = self.motion.x.shorten(fold::LAST_COLUMN, chosen);
+        let rows = self.motion.y.shorten(fold::LAST_ROW, chosen);
+        let fold = Fold {
+            lanes: chosen.nonzero_bits(),
+            corners: [column.words(), row.words()],
+            cut: [columns.words(), rows.words()],
+        };
+        fold.read(&planes.solid, self.walls.each());
+        if let Some(platforms) = planes.platforms.as_ref().filter(|_| present.platforms) {
+            fold.read(platforms, self.platforms.each());
+        }
+        if let Some(slopes) = planes.slopes.as_ref().filter(|_| present.slopes) {
+            fold.read(slopes, self.slopes.each());
+        }
+        if let Some(solids) = present.solids {
+            fold.read_tracks(solids.tracks(), self.tracks.each());
         }
     }
 

@@ -9,6 +9,7 @@
 
 mod aside;
 mod boxes;
+mod fold;
 mod lifts;
 mod motion;
 mod patch;

@@ -15,6 +15,7 @@ use crate::{
     },
     lanes::{Lanes, Simd},
     mover::solids::Solids,
+    tiles::patches::{COLUMNS, ROWS},
 };
 
 /// The rows that a move changes.
@@ -117,6 +118,15 @@ impl<S: Simd> Axis<S> {
         lowest.shift_right_signed(BITS)
     }
 
+    /// Takes whole cells out of the middle of a box that reaches past this line of its patch, and returns how many.
+    #[inline(always)]
+    pub(super) fn shorten(&mut self, last_line: i32, chosen: Lanes<S>) -> Lanes<S> {
+        let cells = (self.reach.shift_right(BITS) - last_line).max(0) & chosen;
+        self.last = self.last - cells.shift_left(BITS);
+        self.reach = self.reach - cells.shift_left(BITS);
+        cells
+    }
+
     #[inline(always)]
     pub(super) fn moved_by(self, units: Lanes<S>) -> Self {
         Self { first: self.first + units, last: self.last + units, ..self }
@@ -207,14 +217,16 @@ impl<S: Simd> Motion<S> {
     /// along each axis.
     #[inline(always)]
     pub(super) fn place(&mut self, margins: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
-        use crate::tiles::patches::{COLUMNS, ROWS};
-
         let [cell_x, cell_y, ratio_x, ratio_y] = self.position;
         let column = cell_x + self.x.place(ratio_x, margins[0]);
         let row = cell_y + self.y.place(ratio_y, margins[1]);
-        self.decline(self.x.reach.shift_right(BITS + COLUMNS.ilog2()));
-        self.decline(self.y.reach.shift_right(BITS).exceeds(ROWS - 1));
         [column, row]
+    }
+
+    /// Not zero for a box whose move, as it was last [placed](Self::place), does not fit in its patch.
+    #[inline(always)]
+    pub(super) fn overhang(&self) -> Lanes<S> {
+        self.x.reach.shift_right(BITS + COLUMNS.ilog2()) | self.y.reach.shift_right(BITS).exceeds(ROWS - 1)
     }
 
     /// The cells of its patch in which these solids could bear on each box, as [`Solids::bearing_on`] has it. Takes the

@@ -41,12 +41,13 @@ pub(super) fn run<S: Simd>(
     // A slope lifts or lowers a body by no more than it walks.
     let climb = motion.x.distance();
     let mut corner = motion.place([climb.with(0), climb]);
-    motion.decline(motion.x.is_long() | motion.y.is_long());
+    motion.decline(motion.overhang() | motion.x.is_long() | motion.y.is_long());
     let mut lifts = None;
     if let Some(solids) = step.terrain.solids {
         let Lifts { shove: [across, along], .. } =
             *lifts.insert(Lifts::find(simd, &mut motion, corner, solids, group));
         corner = motion.place([across.absolute(), climb + along.absolute()]);
+        motion.decline(motion.overhang());
     }
     let Motion { x, y, flags, gravity, .. } = motion;
 
