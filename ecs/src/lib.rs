@@ -75,7 +75,7 @@ pub mod saving {
 /// How the engine's other crates share their work among threads. It is no part of the public API.
 #[doc(hidden)]
 pub mod threads {
-    pub use crate::world::threads::{BATCH, Report, Reports, share, share_each, threads_for};
+    pub use crate::world::threads::{BATCH, Report, Reports, share, share_backward, share_each, threads_for};
 }
 
 /// Prefetching, for the engine's other crates. It is no part of the public API.

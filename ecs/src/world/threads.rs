@@ -28,6 +28,17 @@ pub fn share<Piece: Send>(entities: usize, pieces: impl Iterator<Item = Piece>, 
     if pay_for(entities) { on_every_thread(pieces.collect(), &run) } else { pieces.for_each(run) }
 }
 
+/// As [`share`], but one thread starts from the last piece. After a game's own loop over the same rows, which ends there,
+/// it finds the first few in its core's cache.
+#[inline]
+pub fn share_backward<Piece: Send>(
+    entities: usize,
+    pieces: impl DoubleEndedIterator<Item = Piece>,
+    run: impl Fn(Piece) + Sync,
+) {
+    if pay_for(entities) { on_every_thread(pieces.collect(), &run) } else { pieces.rev().for_each(run) }
+}
+
 /// Each thread starts on the same share of the rows in every system, and so finds them in its own core's cache. Then it
 /// helps the others from their far ends.
 fn on_every_thread<Piece: Send>(pieces: Vec<Piece>, run: &(impl Fn(Piece) + Sync)) {

@@ -109,9 +109,11 @@ impl Pace {
     }
 }
 
+/// Whether it is under [`GENTLE_SPEED`], and not 0.
 #[inline(always)]
 pub(crate) fn is_gentle(speed: f32) -> bool {
-    speed != 0.0 && speed.abs() < GENTLE_SPEED
+    // With the sign shifted out, floats compare as their bits do. Zero wraps round to the greatest.
+    (speed.to_bits() << 1).wrapping_sub(1) < (GENTLE_SPEED.to_bits() << 1) - 1
 }
 
 /// A mask of the lanes for which [`is_gentle`] holds.
@@ -120,15 +122,15 @@ pub(crate) fn are_gentle<S: Simd>(speeds: Lanes<S>) -> Lanes<S> {
     speeds.magnitude().exceeds(0) & speeds.magnitude().float_is_below(GENTLE_SPEED)
 }
 
-/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so a body in motion leaves
-/// after one test.
+/// Whether a change of speed is the first step of a gentle acceleration. Every setter asks, so the test that nearly
+/// all fail comes first.
 #[inline(always)]
 pub(crate) fn starts_gently(old: f32, new: f32) -> bool {
-    if old != 0.0 {
+    if !is_gentle(new) {
         return false;
     }
     std::hint::cold_path();
-    is_gentle(new)
+    old == 0.0
 }
 
 /// The same for both axes at once. The sliver of sideways speed in a shot or a knock is no acceleration.

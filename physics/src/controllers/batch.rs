@@ -3,7 +3,7 @@
 use hecs::{Archetype, Component};
 use quadrille_ecs::{
     Controller, TickRate,
-    threads::{BATCH, share},
+    threads::{BATCH, share_backward},
 };
 
 use super::{
@@ -92,7 +92,7 @@ pub(super) fn drive_all<T: Drives>(
     let Some(mut bodies) = archetype.get::<&mut Body>() else { return };
     let Some(pads) = archetype.get::<&Controller>() else { return };
     let pieces = own.chunks_mut(BATCH).zip(bodies.chunks_mut(BATCH)).zip(pads.chunks(BATCH));
-    share(pads.len(), pieces, |((own, bodies), pads)| {
+    share_backward(pads.len(), pieces, |((own, bodies), pads)| {
         let mut batch = Batch { own, bodies, pads, map, rate };
         if set == InstructionSet::Scalar || pads.len() < FEWEST_LANES {
             (0..pads.len()).for_each(|row| T::drive_one(&mut batch, row));

@@ -9,7 +9,7 @@ use glam::Vec2;
 use hecs::Archetype;
 use quadrille_ecs::{
     Census, TimeScale, cache,
-    threads::{BATCH, share},
+    threads::{BATCH, share, share_backward},
 };
 
 use super::{
@@ -71,7 +71,7 @@ pub(super) fn move_archetype(
     }
     let chunk = if batch.velocities.is_some() { CHUNK_WITH_VELOCITIES } else { CHUNK };
     let any_crushed = AtomicBool::new(false);
-    share(batch.bodies.len(), batch.pieces(BATCH), |batch| {
+    let move_piece = |batch: Batch<'_>| {
         let is_crushed = match columns.hooks.is_some() || columns.scales.is_some() {
             true => batch.move_each(&columns, step),
             false => {
@@ -79,7 +79,19 @@ pub(super) fn move_archetype(
             }
         };
         any_crushed.fetch_or(is_crushed, Relaxed);
-    });
+    };
+    // Controllers have just gone backward, and left the first rows in the cache.
+    let is_driven = columns.platformers.is_some() || columns.top_downs.is_some();
+    match batch {
+        Batch { bodies, velocities: None, .. } if !is_driven => {
+            let count = bodies.len();
+            let pieces = bodies.chunks_mut(BATCH).enumerate();
+            share_backward(count, pieces, |(index, bodies)| {
+                move_piece(Batch { first_row: index * BATCH, bodies, velocities: None });
+            });
+        }
+        batch => share(batch.bodies.len(), batch.pieces(BATCH), move_piece),
+    }
     any_crushed.into_inner()
 }
 

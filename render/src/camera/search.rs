@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use hecs::Entity;
 use quadrille_ecs::{
     Controller, WorldView,
+    cache::prefetch_past,
     threads::{BATCH, share},
 };
 use quadrille_physics::Body;
@@ -14,7 +15,8 @@ pub(super) fn body_of_player(world: WorldView<'_>, player: usize) -> Option<Enti
     let mut pads = world.query::<&Controller>().with::<&Body>();
     // The number of its batch times `BATCH`, plus its row there.
     let first = AtomicUsize::new(usize::MAX);
-    share(pads.iter().len(), pads.iter_batched(BATCH as u32).enumerate(), |(batch, mut pads)| {
+    share(pads.iter().len(), pads.iter_batched(BATCH as u32).enumerate(), |(batch, pads)| {
+        let mut pads = pads.inspect(|pad| prefetch_past(*pad));
         if batch * BATCH < first.load(Relaxed)
             && let Some(row) = pads.position(|pad| pad.player_index() == Some(player))
         {
