@@ -108,3 +108,17 @@ fn a_steady_frame_of_the_walkers_or_the_horde_allocates_nothing() {
         assert_eq!(measure(|| run_frames(150)).count_total, 0, "{name}");
     }
 }
+
+#[test]
+fn a_steady_tick_of_children_and_of_colliders_that_push_allocates_nothing() {
+    let layer = CollisionLayers::single(0);
+    let mut game = Game::new(TileMap::default());
+    let mut parent = game.spawn((Body::at(Position::default()).moving(Vec2::X),));
+    for _ in 0..100 {
+        let collider = Collider::on(layer).pushed_by(layer, 1.0);
+        parent = game.spawn((Body::at(Position::default()), Parent::new(parent).at(Vec2::X / 2.0), collider));
+    }
+    (0..10).for_each(|_| game.tick());
+    assert_eq!(measure(|| (0..100).for_each(|_| game.tick())).count_total, 0);
+    assert_eq!(game.resources().get::<Overlaps>().pairs().len(), 99);
+}

@@ -1,10 +1,10 @@
 //! Pairs and queries against the plainest code that could answer them.
 
 use glam::{I64Vec2, Vec2};
-use hecs::World;
+use hecs::{Entity, World};
 use quadrille_physics::{Bounds, Collider, CollisionLayers, Overlaps, Position};
 
-use crate::scenes::{RED, Scene, block, listed, some_layers};
+use crate::scenes::{BLUE, RED, Scene, block, listed, some_layers};
 
 const UNITS: f64 = (1 << 22) as f64;
 
@@ -14,6 +14,18 @@ fn gap_squared(point: Position, bounds: Bounds) -> i128 {
     i128::from(gap.x).pow(2) + i128::from(gap.y).pow(2)
 }
 
+fn pairs_in(world: &World) -> Vec<[Entity; 2]> {
+    let all = listed(world);
+    let mut pairs = Vec::new();
+    for (at, (a, a_box, of_a)) in all.iter().enumerate() {
+        for (b, b_box, of_b) in &all[at + 1..] {
+            let meet = of_a.mask().intersects(of_b.layers()) || of_b.mask().intersects(of_a.layers());
+            pairs.extend((meet && a_box.overlaps(*b_box)).then_some([*a, *b]));
+        }
+    }
+    pairs
+}
+
 #[test]
 fn pairs_are_those_of_testing_every_two_in_the_order_of_ids() {
     // One value serves every scene, so nothing may be left over from the last.
@@ -21,13 +33,32 @@ fn pairs_are_those_of_testing_every_two_in_the_order_of_ids() {
     for seed in 0..300 {
         let mut world = Scene::new(seed).world();
         overlaps.update(&mut world);
-        let (all, mut expected) = (listed(&world), Vec::new());
-        for (at, (a, a_box, of_a)) in all.iter().enumerate() {
-            for (b, b_box, of_b) in &all[at + 1..] {
-                let meet = of_a.mask().intersects(of_b.layers()) || of_b.mask().intersects(of_a.layers());
-                expected.extend((meet && a_box.overlaps(*b_box)).then_some([*a, *b]));
+        let expected = pairs_in(&world);
+        assert!(overlaps.pairs().eq(expected.iter().copied()), "seed {seed}");
+        total += expected.len();
+    }
+    assert!(total > 100_000, "only {total} pairs were tried");
+}
+
+/// Piles that are tight, loose or on one spot, and that lie apart, side by side or in each other, among strays.
+#[test]
+fn piles_find_their_pairs_in_other_piles() {
+    let mut overlaps = Overlaps::default();
+    let mut total = 0;
+    for seed in 0..40 {
+        let mut scene = Scene::new(seed);
+        let mut world = World::new();
+        for (own, other) in [(RED, BLUE), (BLUE, RED)].repeat(3) {
+            let center = scene.vector(-1.5, 1.5);
+            let spread = *scene.rng.pick(&[0.0, 0.01, 0.3]).unwrap();
+            for _ in 0..scene.rng.int(20..200) {
+                let spread = if scene.rng.chance(0.02) { 2.0 } else { spread };
+                let corner = (center + scene.vector(-spread, spread)).as_dvec2();
+                world.spawn((block(corner.x, corner.y, 1.0, 1.0), Collider::on(own).meets(other)));
             }
         }
+        overlaps.update(&mut world);
+        let expected = pairs_in(&world);
         assert!(overlaps.pairs().eq(expected.iter().copied()), "seed {seed}");
         total += expected.len();
     }
@@ -92,8 +123,8 @@ fn queries_find_what_testing_every_collider_finds() {
             );
             total += circled().count();
 
-            let accept = |entity: hecs::Entity| !entity.id().is_multiple_of(3);
-            let closest = |among: &mut dyn Iterator<Item = &(hecs::Entity, Bounds, Collider)>| {
+            let accept = |entity: Entity| !entity.id().is_multiple_of(3);
+            let closest = |among: &mut dyn Iterator<Item = &(Entity, Bounds, Collider)>| {
                 among
                     .filter(|found| accept(found.0))
                     .min_by_key(|found| gap_squared(place, found.1))

@@ -101,6 +101,27 @@ fn the_push_of_any_crowd_is_at_most_the_acceleration_asked_for() {
 }
 
 #[test]
+fn a_collider_that_has_gone_since_the_update_neither_pushes_nor_is_pushed() {
+    let collider = Collider::on(RED).pushed_by(RED, 60.0);
+    let mut world = hecs::World::new();
+    let [kept, replaced, stripped] =
+        [0.0, 0.5, -0.5].map(|x| world.spawn((block(x, 0.0, 1.0, 1.0), collider)));
+    let mut overlaps = Overlaps::default();
+    overlaps.update(&mut world);
+    overlaps.separate(&mut world, TickRate::default());
+    assert!(world.get::<&Body>(replaced).unwrap().bump_speed().x > 0.0);
+
+    world.query_mut::<&mut Body>().into_iter().for_each(Body::stop);
+    world.despawn(replaced).unwrap();
+    let heir = world.spawn((block(0.5, 0.0, 1.0, 1.0), collider));
+    assert_eq!(heir.id(), replaced.id());
+    world.remove_one::<Collider>(stripped).unwrap();
+    overlaps.separate(&mut world, TickRate::default());
+    let bumps = [kept, heir, stripped].map(|entity| world.get::<&Body>(entity).unwrap().bump_speed());
+    assert_eq!(bumps, [Vec2::ZERO; 3]);
+}
+
+#[test]
 fn a_restored_game_answers_and_goes_on_as_the_first_did() {
     let mut game = logging();
     for at in 0..60 {

@@ -95,6 +95,18 @@ impl<'a> Tester<'a> {
         }
     }
 
+    #[inline]
+    pub(super) fn offer_each(&mut self, seeker: usize, places: &[u32]) {
+        for place in places {
+            if self.len >= BATCH {
+                self.test_all();
+            }
+            self.candidates.seekers[self.len] = seeker as u32;
+            self.candidates.others[self.len] = *place;
+            self.len += 1;
+        }
+    }
+
     /// Nearly every box has two short runs, and then takes one branch for both. Returns whether it took them.
     #[inline(always)]
     pub(super) fn offer_short(

@@ -9,10 +9,13 @@ use std::ops::Range;
 
 use glam::{I64Vec2, IVec2};
 use hecs::Entity;
-use quadrille_ecs::{cache::prefetch_past, threads::share};
+use quadrille_ecs::{
+    cache::{prefetch, prefetch_past},
+    threads::share,
+};
 
 use super::{Outline, collider::Role, roster::Roster};
-use crate::buckets::{Scratch, sort_by_keys};
+use crate::buckets::{Scratch, count_into_starts, sort_by_keys};
 use crate::{Bounds, body::position::BITS};
 
 /// The turn of the ring from one row to the next: the golden ratio, which spreads any number of rows evenly.
@@ -25,7 +28,7 @@ const CLASSES: usize = 6;
 /// The class of up to two cells. Within it, neither a box's shape nor its speed is worth another group.
 const ORDINARY: usize = 2;
 pub(super) const ORDINARY_MOVE: i64 = 2 << BITS;
-/// Entries are moved into order if at least one in this many looks for pairs.
+/// Entries are written in order if at least one in this many looks for pairs.
 const ENTRIES_PER_SEEKER: u64 = 8;
 const NO_GROUP: u32 = u32::MAX;
 
@@ -80,7 +83,6 @@ crate::buckets::clone_by_field!(Index { groups, entries, order, starts, staging 
 
 #[derive(Default)]
 struct Staging {
-    unsorted: Vec<Entry>,
     /// The group of each run's first entry, and then every entry's bucket.
     keys: Vec<u32>,
     /// Each role's group for each class of width, height and speed.
@@ -194,7 +196,6 @@ impl Index {
         make_room(&mut self.order, entries);
         make_room(&mut self.starts, entries * BUCKETS_PER_BOX as usize + 2);
         make_room(&mut self.staging.0.keys, entries);
-        make_room(&mut self.staging.0.unsorted, entries);
     }
 
     pub(super) fn rebuild(&mut self, roster: &Roster, threads: Threads) {
@@ -218,6 +219,8 @@ impl Index {
             buckets += group.buckets();
         }
 
+        let goes_in_order = self.seekers() * ENTRIES_PER_SEEKER >= count as u64;
+        let keys = &mut self.staging.0.keys;
         let mut rest = (&roster.records[..], &mut self.entries[..], &mut keys[..]);
         let pieces = roster.pieces.iter().filter_map(|runs| {
             let len = ..runs.iter().map(|run| run.len as usize).sum();
@@ -234,15 +237,22 @@ impl Index {
                 let filled = entries[rows.clone()].iter_mut().zip(&mut keys[rows.clone()]);
                 for (record, (entry, key)) in records[rows].iter().zip(filled) {
                     prefetch_past(record);
-                    prefetch_past(entry);
-                    *entry = run.entry(record);
-                    *key = group.bucket(entry.bounds.min.x, group.row(entry.bounds.min.y)) as u32;
+                    let corner = run.entry(record).bounds.min;
+                    *key = group.bucket(corner.x, group.row(corner.y)) as u32;
+                    if goes_in_order {
+                        // The entries are about to be written all over.
+                        prefetch(entry);
+                    } else {
+                        prefetch_past(entry);
+                        *entry = run.entry(record);
+                    }
                 }
             }
         });
-        sort_by_keys(keys, buckets as usize, &mut self.starts, &mut self.order);
-        if self.seekers() * ENTRIES_PER_SEEKER >= self.entries.len() as u64 {
-            self.move_into_order();
+        if goes_in_order {
+            self.write_in_order(roster, buckets as usize);
+        } else {
+            sort_by_keys(keys, buckets as usize, &mut self.starts, &mut self.order);
         }
     }
 
@@ -255,12 +265,21 @@ impl Index {
         self.groups.iter().map(partners).sum()
     }
 
-    /// It costs a copy of each entry, and makes each look at one quicker.
-    fn move_into_order(&mut self) {
-        let unsorted = &mut self.staging.0.unsorted;
-        std::mem::swap(unsorted, &mut self.entries);
-        self.entries.clear();
-        self.entries.extend(self.order.drain(..).map(|entry| unsorted[entry as usize]));
+    /// Writes each entry at its place. That takes longer than listing their order, and makes each look at one quicker.
+    fn write_in_order(&mut self, roster: &Roster, buckets: usize) {
+        let keys = &self.staging.0.keys;
+        count_into_starts(keys.iter().copied(), buckets, &mut self.starts, |_, _| ());
+        self.order.clear();
+        let next_places = &mut self.starts[1..];
+        let entries = &mut self.entries[..];
+        let mut keys = keys.iter();
+        for (&run, records) in roster.runs() {
+            for (record, key) in records.iter().zip(&mut keys) {
+                prefetch_past(record);
+                let next = &mut next_places[*key as usize];
+                entries[std::mem::replace(next, *next + 1) as usize] = run.entry(record);
+            }
+        }
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod index;
 mod mistakes;
 mod outline;
 mod pairs;
+mod piles;
 mod places;
 mod roster;
 mod save;
@@ -22,7 +23,7 @@ use hecs::{Entity, Query, World};
 use quadrille_ecs::Rng;
 use serde::{Serialize, Serializer};
 
-use self::{changes::Changes, focus::Indexes, pairs::Pairs, roster::Roster, separation::Pushed};
+use self::{changes::Changes, focus::Indexes, pairs::Pairs, roster::Roster, separation::Paired};
 pub(crate) use self::{
     index::{Entry, Index},
     outline::Outline,
@@ -72,11 +73,10 @@ pub struct Overlaps {
     indexes: Indexes,
     pairs: Pairs,
     changes: Changes,
-    /// By entity id.
-    pushed: Scratch<Vec<Pushed>>,
+    paired: Scratch<Paired>,
 }
 
-crate::buckets::clone_by_field!(Overlaps { roster, indexes, pairs, changes, pushed });
+crate::buckets::clone_by_field!(Overlaps { roster, indexes, pairs, changes, paired });
 
 impl Overlaps {
     /// Looks at a world's colliders afresh. A game does this itself; call it in a loop of your own.

@@ -7,6 +7,7 @@ use hecs::Entity;
 use super::{
     candidates::{Candidates, Found, Member, Pair, Tester},
     index::{Group, Index},
+    piles::{LONG_RUN, Piles},
 };
 use crate::{
     Bounds,
@@ -15,19 +16,18 @@ use crate::{
 
 /// With fewer pairs than one for this many ids, comparing them is quicker than counting them by id.
 const IDS_PER_PAIR: usize = 8;
-/// Before a run this long is tested box by box, the box round all of it is.
-const LONG_RUN: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Pairs {
     /// Its pairs are in the order of ids, so that nothing a game sees depends on how the index is laid out.
     found: Found,
     candidates: Scratch<Option<Box<Candidates>>>,
+    piles: Scratch<Piles>,
     half_sorted: Scratch<Vec<Pair>>,
     starts: Scratch<Vec<u32>>,
 }
 
-crate::buckets::clone_by_field!(Pairs { found, candidates, half_sorted, starts });
+crate::buckets::clone_by_field!(Pairs { found, candidates, piles, half_sorted, starts });
 
 impl Pairs {
     #[inline]
@@ -35,10 +35,16 @@ impl Pairs {
         &self.found.pairs
     }
 
+    /// Of an entity id that is in a pair.
+    #[inline]
+    pub(super) fn member(&self, id: usize) -> Member {
+        self.found.members[id]
+    }
+
     /// The lower id first.
     #[inline]
     pub(super) fn members(&self, pair: Pair) -> [Member; 2] {
-        pair.ids().map(|id| self.found.members[id as usize])
+        pair.ids().map(|id| self.member(id as usize))
     }
 
     #[inline]
@@ -69,7 +75,7 @@ impl Pairs {
                 let mut tester = Tester::new(index, groups, candidates, &mut self.found);
                 match first == second {
                     true => within(index, among, &mut tester),
-                    false => across(index, seekers, among, &mut tester),
+                    false => across(index, seekers, among, &mut self.piles.0, &mut tester),
                 }
                 tester.test_all();
             }
@@ -133,14 +139,13 @@ fn within(index: &Index, group: &Group, tester: &mut Tester<'_>) {
     }
 }
 
-fn across(index: &Index, seekers: &Group, among: &Group, tester: &mut Tester<'_>) {
+fn across(index: &Index, seekers: &Group, among: &Group, piles: &mut Piles, tester: &mut Tester<'_>) {
     let is_by_rows = among.search_cost(seekers.size).is_some();
-    let mut hulls = Hulls::default();
+    piles.forget();
     for (at, entry) in index.range_of(seekers).zip(index.entries_of(seekers)) {
-        let mut offer = |run: Range<usize>| {
-            if run.len() < LONG_RUN || hulls.of(index, &run).overlaps(entry.bounds) {
-                tester.offer(at, run);
-            }
+        let mut offer = |run: Range<usize>| match run.len() < LONG_RUN {
+            true => tester.offer(at, run),
+            false => piles.offer(index, at, run, tester),
         };
         let first = entry.bounds.min - among.size;
         let last = entry.bounds.max;
@@ -155,26 +160,5 @@ fn across(index: &Index, seekers: &Group, among: &Group, tester: &mut Tester<'_>
                 offer(past_seam);
             }
         }
-    }
-}
-
-/// The boxes round the latest long runs. Each member of a pile asks for the same few, so a pile beside another that
-/// it does not touch costs one test a member, and not one for every two.
-#[derive(Default)]
-struct Hulls {
-    known: [Option<(Range<usize>, Bounds)>; 8],
-    oldest: usize,
-}
-
-impl Hulls {
-    fn of(&mut self, index: &Index, run: &Range<usize>) -> Bounds {
-        if let Some((_, hull)) = self.known.iter().flatten().find(|(known, _)| known == run) {
-            return *hull;
-        }
-        let first = index.entry_at(run.start).bounds;
-        let hull = index.entries_at(run.clone()).fold(first, |hull, entry| hull.joined(entry.bounds));
-        self.known[self.oldest] = Some((run.clone(), hull));
-        self.oldest = (self.oldest + 1) % self.known.len();
-        hull
     }
 }

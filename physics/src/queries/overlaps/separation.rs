@@ -1,11 +1,15 @@
 //! Easing apart the colliders that are pushed by others.
 
+use std::cell::RefCell;
+
 use glam::{I64Vec2, Vec2};
-use hecs::{Entity, World};
+use hecs::{PreparedQuery, PreparedView, World};
 use quadrille_ecs::{Rng, TickRate, TimeScale};
 
-use super::{Collider, CollisionLayers, Overlaps, candidates::Pair};
-use crate::{Body, Bounds, body::position::to_cells};
+use super::{
+    Collider, CollisionLayers, Overlaps, candidates::Pair, collider::Role, index::Group, pairs::Pairs,
+};
+use crate::{Body, Bounds, body::position::to_cells, lanes::set_bits};
 
 /// The share of the push that a shallow overlap gets. One that faded to nothing would leave them stuck together.
 const LEAST_PUSH: f32 = 0.125;
@@ -14,22 +18,41 @@ const LEAN: f32 = 0.05;
 /// Pushes are worked out this many at a time, in a loop of floats alone that the compiler vectorizes.
 const BATCH: usize = 64;
 
+type Pushable = (&'static mut Body, &'static Collider, Option<&'static TimeScale>);
+
+thread_local! {
+    // Kept so that a view allocates nothing. It is not `Send`, so `Overlaps` cannot hold it.
+    static PUSHABLE: RefCell<PreparedQuery<Pushable>> = RefCell::default();
+}
+
 /// A collider's body as it is now, and the sum of the pushes on it so far.
 #[derive(Clone, Copy)]
-pub(super) struct Pushed {
-    entity: Entity,
+struct Pushed {
     bounds: Bounds,
     size: Vec2,
     push: Vec2,
+    layers: CollisionLayers,
+    pushed_by: CollisionLayers,
 }
 
 impl Pushed {
+    /// For one that has gone since the update. It neither pushes nor yields.
     const NOBODY: Self = Self {
-        entity: Entity::DANGLING,
         bounds: Bounds { min: I64Vec2::ZERO, max: I64Vec2::ZERO },
         size: Vec2::ONE,
         push: Vec2::ZERO,
+        layers: CollisionLayers::NONE,
+        pushed_by: CollisionLayers::NONE,
     };
+}
+
+/// The colliders that are in a pair. In a loose crowd they are few, and the rest cost nothing.
+#[derive(Default)]
+pub(super) struct Paired {
+    /// A bit for each entity id.
+    ids: Vec<u64>,
+    /// By entity id. Only those with a bit are up to date.
+    by_id: Vec<Pushed>,
 }
 
 impl Overlaps {
@@ -42,40 +65,69 @@ impl Overlaps {
         {
             return;
         }
-        let by_id = &mut self.pushed.0;
-        by_id.clear();
-        by_id.resize(self.pairs.ids(), Pushed::NOBODY);
-        for (entity, body) in world.query_mut::<(Entity, &Body)>().with::<&Collider>() {
-            if let Some(pushed) = by_id.get_mut(entity.id() as usize) {
-                *pushed = Pushed { entity, bounds: body.bounds(), size: body.size(), push: Vec2::ZERO };
-            }
-        }
+        let paired = &mut self.paired.0;
+        PUSHABLE.with_borrow_mut(|pushable| {
+            let mut pushable = pushable.view_mut(world);
+            paired.gather(&self.pairs, groups, &mut pushable);
+            paired.add_up_pushes(&self.pairs);
+            paired.bump(&self.pairs, &mut pushable, rate);
+        });
+    }
+}
 
-        // Sums of floats depend on their order, which is that of the pairs.
+impl Paired {
+    fn gather(&mut self, pairs: &Pairs, groups: &[Group], pushable: &mut PreparedView<'_, Pushable>) {
+        self.ids.clear();
+        self.ids.resize(pairs.ids().div_ceil(64), 0);
+        for id in pairs.all().iter().flat_map(|pair| pair.ids()) {
+            self.ids[id as usize / 64] |= 1 << (id % 64);
+        }
+        self.by_id.resize(pairs.ids(), Pushed::NOBODY);
+        for id in ids_in(&self.ids) {
+            let member = pairs.member(id);
+            let Role { layers, pushed_by, .. } = groups[member.group as usize].role;
+            self.by_id[id] = pushable.get_mut(member.entity).map_or(Pushed::NOBODY, |(body, ..)| Pushed {
+                bounds: body.bounds(),
+                size: body.size(),
+                push: Vec2::ZERO,
+                layers,
+                pushed_by,
+            });
+        }
+    }
+
+    /// Sums of floats depend on their order, which is that of the pairs.
+    fn add_up_pushes(&mut self, pairs: &Pairs) {
         let mut batch = Batch::default();
-        for pair in self.pairs.all() {
-            let [first, second] = self.pairs.members(*pair);
-            let [a, b] = pair.ids().map(|id| &by_id[id as usize]);
-            let [of_a, of_b] = [first, second].map(|member| groups[member.group as usize].role);
-            let yields = [of_a.pushed_by.intersects(of_b.layers), of_b.pushed_by.intersects(of_a.layers)];
-            if yields != [false; 2] && a.entity == first.entity && b.entity == second.entity {
+        for pair in pairs.all() {
+            let [a, b] = pair.ids().map(|id| &self.by_id[id as usize]);
+            let yields = [a.pushed_by.intersects(b.layers), b.pushed_by.intersects(a.layers)];
+            if yields != [false; 2] {
                 batch.add(*pair, yields, a, b);
             }
             if batch.len == BATCH {
-                batch.push(by_id);
+                batch.push(&mut self.by_id);
             }
         }
-        batch.push(by_id);
+        batch.push(&mut self.by_id);
+    }
 
-        for (entity, body, collider, scale) in
-            world.query_mut::<(Entity, &mut Body, &Collider, Option<&TimeScale>)>()
-        {
-            if let Some(pushed) = by_id.get(entity.id() as usize).filter(|pushed| pushed.push != Vec2::ZERO) {
+    fn bump(&self, pairs: &Pairs, pushable: &mut PreparedView<'_, Pushable>, rate: TickRate) {
+        for id in ids_in(&self.ids) {
+            let push = self.by_id[id].push;
+            if push != Vec2::ZERO
+                && let Some((body, collider, scale)) = pushable.get_mut(pairs.member(id).entity)
+            {
                 let dt = rate.dt() * scale.map_or(1.0, TimeScale::get);
-                body.nudge(pushed.push.clamp_length_max(1.0) * collider.push * dt);
+                body.nudge(push.clamp_length_max(1.0) * collider.push * dt);
             }
         }
     }
+}
+
+#[inline(always)]
+fn ids_in(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(word, bits)| set_bits(*bits).map(move |bit| 64 * word + bit))
 }
 
 /// Some pairs, with a column for each axis of each length in cells.
