@@ -1,6 +1,6 @@
 use std::{fmt, marker::PhantomData};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error, ser::SerializeSeq};
 use smallvec::SmallVec;
 
 use super::{TickRate, rate::whole_units};
@@ -320,10 +320,25 @@ impl<Time> Serialize for Cooldowns<Time> {
         if serializer.is_human_readable() {
             return (self.rate, self.now, self.slots.all()).serialize(serializer);
         }
-        let current = self.slots.all().iter().filter(|slot| slot.end >= self.now);
-        let observed = current
-            .map(|slot| (slot.name, slot.end - self.now, slot.length & !RESTARTED, slot.ended(self.now)));
-        (self.rate, observed.collect::<SmallVec<[_; INLINE]>>()).serialize(serializer)
+        (self.rate, Observed { slots: self.slots.all(), now: self.now }).serialize(serializer)
+    }
+}
+
+/// Serializes as a list of the cooldowns that are running or have just ended.
+struct Observed<'a> {
+    slots: &'a [Slot],
+    now: u32,
+}
+
+impl Serialize for Observed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { slots, now } = *self;
+        let current = || slots.iter().filter(|slot| slot.end >= now);
+        let mut list = serializer.serialize_seq(Some(current().count()))?;
+        for slot in current() {
+            list.serialize_element(&(slot.name, slot.end - now, slot.length & !RESTARTED, slot.ended(now)))?;
+        }
+        list.end()
     }
 }
 

@@ -23,21 +23,79 @@ const F32_NAN: u32 = 0x7fc0_0000;
 const F64_NAN: u64 = 0x7ff8_0000_0000_0000;
 /// The top bit of a varint's byte, which says that another follows.
 const MORE: u8 = 0x80;
+/// That bit in each byte before the one with this index.
+static MORE_BEFORE: [u64; 8] = {
+    let mut words = [0; 8];
+    let mut last_byte = 1;
+    while last_byte < 8 {
+        words[last_byte] = words[last_byte - 1] << 8 | MORE as u64;
+        last_byte += 1;
+    }
+    words
+};
+
+/// The latest bytes are moved to the rest when they are this many.
+const LATEST_BYTES: usize = 1024;
 
 pub(super) struct Encoder {
-    pub(super) bytes: Vec<u8>,
+    earlier: Vec<u8>,
+    /// Small values go here first. A write to a `Vec` would have to read its length back from memory, and so wait for
+    /// the write before it.
+    latest: [u8; LATEST_BYTES + size_of::<u64>()],
+    latest_len: usize,
     encoding: Encoding,
+    /// It is added to every float. 0.0 turns -0.0 into 0.0, and -0.0 changes nothing.
+    zero: f32,
 }
 
 impl Encoder {
     pub(super) fn new(encoding: Encoding, capacity: usize) -> Self {
-        Self { bytes: Vec::with_capacity(capacity), encoding }
+        let zero = match encoding {
+            Encoding::Version1 => -0.0,
+            Encoding::Version2 => 0.0,
+        };
+        Self { earlier: Vec::with_capacity(capacity), latest: [0; _], latest_len: 0, encoding, zero }
+    }
+
+    /// How many bytes it holds.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.earlier.len() + self.latest_len
+    }
+
+    /// All that it holds.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn bytes(&mut self) -> &mut Vec<u8> {
+        self.earlier.extend_from_slice(&self.latest[..std::mem::take(&mut self.latest_len)]);
+        &mut self.earlier
     }
 
     #[inline(always)]
     fn put<const N: usize>(&mut self, bytes: [u8; N]) -> Result<()> {
-        self.bytes.extend_from_slice(&bytes);
+        self.put_first(N, bytes)
+    }
+
+    #[inline(always)]
+    fn put_first<const N: usize>(&mut self, count: usize, bytes: [u8; N]) -> Result<()> {
+        let mut start = self.latest_len;
+        if start >= LATEST_BYTES {
+            self.bytes();
+            start = 0;
+        }
+        self.latest[start..start + N].copy_from_slice(&bytes);
+        self.latest_len = start + count;
         Ok(())
+    }
+
+    /// The bits to write for a NaN that has its `own`.
+    #[cold]
+    #[inline(never)]
+    fn nan<T>(&self, own: T, common: T) -> T {
+        match self.encoding {
+            Encoding::Version1 => own,
+            Encoding::Version2 => common,
+        }
     }
 
     /// Seven bits to a byte, lowest first. The lengths of coordinates are too varied for a loop's branch to be
@@ -51,22 +109,18 @@ impl Encoder {
             return self.long_varint(value.into());
         }
         // Each line halves the groups of bits and moves the upper halves up: 56 in one, 28 in each half of the word,
-        // 14 in each quarter, 7 in each byte.
-        let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
-        let quarters = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
-        let groups = quarters & 0x007f_007f_007f_007f | (quarters & 0x3f80_3f80_3f80_3f80) << 1;
-        let spare_bytes = groups.leading_zeros() / 8;
-        let more = u64::from_le_bytes([MORE; 8]) >> 8 >> (8 * spare_bytes);
-        let end = self.bytes.len() + 8 - spare_bytes as usize;
-        self.put((groups | more).to_le_bytes())?;
-        self.bytes.truncate(end);
-        Ok(())
+        // 14 in each quarter, 7 in each byte. Adding 15, 3 or 1 times a half moves it by 4, 2 or 1 bits.
+        let halves = value + (value & 0x00ff_ffff_f000_0000) * 15;
+        let quarters = halves + (halves & 0x0fff_c000_0fff_c000) * 3;
+        let groups = quarters + (quarters & 0x3f80_3f80_3f80_3f80);
+        let last_byte = (groups | 1).ilog2() as usize / 8;
+        self.put_first(last_byte + 1, (groups | MORE_BEFORE[last_byte]).to_le_bytes())
     }
 
     #[inline(never)]
     fn long_varint(&mut self, mut value: u128) -> Result<()> {
         while value >= u128::from(MORE) {
-            self.bytes.push(value as u8 | MORE);
+            self.put([value as u8 | MORE])?;
             value >>= 7;
         }
         self.put([value as u8])
@@ -113,28 +167,25 @@ impl Serializer for &mut Encoder {
 
     #[inline(always)]
     fn serialize_f32(self, value: f32) -> Result<()> {
-        let bits = match self.encoding {
-            Encoding::Version1 => value.to_bits(),
-            Encoding::Version2 if value.is_nan() => F32_NAN,
-            // Adding zero turns -0.0 into 0.0, and changes nothing else.
-            Encoding::Version2 => (value + 0.0).to_bits(),
+        let bits = match value.is_nan() {
+            true => self.nan(value.to_bits(), F32_NAN),
+            false => (value + self.zero).to_bits(),
         };
         self.put(bits.to_le_bytes())
     }
 
     #[inline(always)]
     fn serialize_f64(self, value: f64) -> Result<()> {
-        let bits = match self.encoding {
-            Encoding::Version1 => value.to_bits(),
-            Encoding::Version2 if value.is_nan() => F64_NAN,
-            Encoding::Version2 => (value + 0.0).to_bits(),
+        let bits = match value.is_nan() {
+            true => self.nan(value.to_bits(), F64_NAN),
+            false => (value + f64::from(self.zero)).to_bits(),
         };
         self.put(bits.to_le_bytes())
     }
 
     #[inline]
     fn serialize_bytes(self, bytes: &[u8]) -> Result<()> {
-        self.length(Some(bytes.len()))?.bytes.extend_from_slice(bytes);
+        self.length(Some(bytes.len()))?.bytes().extend_from_slice(bytes);
         Ok(())
     }
 
@@ -148,7 +199,7 @@ impl Serializer for &mut Encoder {
         serialize_u128(value: u128) -> () { self.long_varint(value) }
         serialize_i8(value: i8) -> () { self.put([value as u8]) }
         serialize_i16(value: i16) -> () { self.signed_varint(value.into()) }
-        serialize_i32(value: i32) -> () { self.signed_varint(value.into()) }
+        serialize_i32(value: i32) -> () { self.serialize_u32((value << 1 ^ value >> 31) as u32) }
         serialize_i64(value: i64) -> () { self.signed_varint(value) }
         serialize_i128(value: i128) -> () { self.long_varint((value << 1 ^ value >> 127) as u128) }
         serialize_char(value: char) -> () { self.serialize_str(value.encode_utf8(&mut [0; 4])) }
@@ -223,7 +274,7 @@ mod tests {
     fn assert_is_postcard(value: &(impl Serialize + std::fmt::Debug)) {
         let mut encoder = Encoder::new(Encoding::Version1, 0);
         value.serialize(&mut encoder).unwrap();
-        assert_eq!(encoder.bytes, postcard::to_stdvec(value).unwrap(), "{value:?}");
+        assert_eq!(*encoder.bytes(), postcard::to_stdvec(value).unwrap(), "{value:?}");
     }
 
     #[test]
@@ -237,6 +288,13 @@ mod tests {
                 assert_is_postcard(&(f32::from_bits(bits as u32), f64::from_bits(bits)));
             }
         }
+    }
+
+    #[test]
+    fn so_are_long_lists_with_text_among_them() {
+        let mut rng = Rng::new(2);
+        let item = |_| (rng.bits() >> rng.int(0..64), rng.chance(0.001).then(|| "text".repeat(400)));
+        assert_is_postcard(&Vec::from_iter((0..5000).map(item)));
     }
 
     #[test]
@@ -254,5 +312,19 @@ mod tests {
         assert_is_postcard(&Pair(Shape::Unit, Shape::Tuple(true, ())));
         assert_is_postcard(&[Shape::Newtype(Some('é')), Shape::Newtype(None)]);
         assert_is_postcard(&Shape::Struct { text: "café".into(), table });
+    }
+
+    #[test]
+    fn only_the_second_version_writes_zeros_alike_and_nans_alike() {
+        let bytes = |encoding, floats: ([f32; 2], [f64; 2])| {
+            let mut encoder = Encoder::new(encoding, 0);
+            floats.serialize(&mut encoder).unwrap();
+            encoder.bytes().clone()
+        };
+        let odd = ([-0.0, f32::from_bits(0xff80_0001)], [-0.0, f64::from_bits(0xfff0_0000_0000_0001)]);
+        let plain = ([0.0, f32::from_bits(F32_NAN)], [0.0, f64::from_bits(F64_NAN)]);
+        assert_eq!(bytes(Encoding::Version1, odd), postcard::to_stdvec(&odd).unwrap());
+        assert_eq!(bytes(Encoding::Version1, plain), postcard::to_stdvec(&plain).unwrap());
+        assert_eq!(bytes(Encoding::Version2, odd), postcard::to_stdvec(&plain).unwrap());
     }
 }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use self::encoder::Encoder;
 pub(crate) use self::encoder::Encoding;
 use super::registry::Entry;
-use crate::{SnapshotError, State, simulation::Simulation};
+use crate::{SnapshotError, State, cache::prefetch_past, simulation::Simulation};
 
 /// The bytes are hashed each time that a value brings them to this many, with the hash so far as the seed.
 const BLOCK_BYTES: usize = 1 << 14;
@@ -46,7 +46,7 @@ impl Hasher {
     #[inline(always)]
     fn add(&mut self, value: &impl Serialize) -> postcard::Result<()> {
         value.serialize(&mut self.encoder)?;
-        if self.encoder.bytes.len() >= BLOCK_BYTES {
+        if self.encoder.len() >= BLOCK_BYTES {
             self.hash_block();
         }
         Ok(())
@@ -60,8 +60,9 @@ impl Hasher {
 
     #[cold]
     fn hash_block(&mut self) {
-        self.hash = xxh3_64_with_seed(&self.encoder.bytes, self.hash);
-        self.encoder.bytes.clear();
+        let bytes = self.encoder.bytes();
+        self.hash = xxh3_64_with_seed(bytes, self.hash);
+        bytes.clear();
     }
 
     fn finish(mut self) -> Checksum {
@@ -84,7 +85,10 @@ impl Hashing {
             column: |archetype, hasher| {
                 let column = archetype.get::<&T>();
                 let values: &[T] = column.as_deref().unwrap_or_default();
-                values.iter().try_for_each(|value| hasher.add(&Some(value)))
+                values
+                    .iter()
+                    .inspect(|value| prefetch_past(*value))
+                    .try_for_each(|value| hasher.add(&Some(value)))
             },
             value: |value, hasher| hasher.add(&value.downcast_ref::<T>()),
         }
