@@ -2,9 +2,11 @@
 
 mod arena;
 mod bench;
+mod bodies;
 mod capacity;
 mod churn;
 mod compare;
+mod growth;
 mod horde;
 mod levels;
 mod outcome;
@@ -39,6 +41,8 @@ pub fn benches() -> Vec<Bench> {
         horde::sparse(),
         horde::dense(),
         swarm::bench(),
+        bodies::bench(),
+        growth::bench(),
         pairs::bench(),
         paths::scattered(),
         paths::rooms(),
