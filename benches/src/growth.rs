@@ -1,4 +1,4 @@
-//! Scenes whose cost would grow with the square of their size if it were not seen to. Read their tables across.
+//! Scenes in which plain code would cost the square of their size.
 
 use quadrille::prelude::*;
 
@@ -9,13 +9,22 @@ use crate::{
 };
 
 const STEADY: std::ops::Range<usize> = 10..3600;
+const COUNTS: &[usize] = &[1000, 10_000];
 
-pub(crate) fn bench() -> Bench {
-    let contenders = vec![
-        contender("quadrille-lifts", STEADY, Lifts::new),
-        contender("quadrille-piles", STEADY, Piles::new),
-    ];
-    Bench { name: "growth", counts: &[1000, 10_000], contenders }
+pub(crate) fn lifts() -> Bench {
+    Bench {
+        name: "growth-lifts",
+        counts: COUNTS,
+        contenders: vec![contender("quadrille", STEADY, Lifts::new)],
+    }
+}
+
+pub(crate) fn piles() -> Bench {
+    Bench {
+        name: "growth-piles",
+        counts: COUNTS,
+        contenders: vec![contender("quadrille", STEADY, Piles::new)],
+    }
 }
 
 /// Lifts in a row along a level, each with a rider.

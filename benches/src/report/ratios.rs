@@ -9,6 +9,7 @@ const WALKERS: Key = ("walkers", 20_000, "quadrille");
 const SPARSE: Key = ("horde-sparse", 20_000, "quadrille");
 const DENSE: Key = ("horde-dense", 20_000, "quadrille");
 const SWARM: Key = ("swarm", 100_000, "quadrille");
+const BODIES: Key = ("bodies", 20_000, "quadrille");
 const PAIRS: Key = ("pairs", 100_000, "quadrille");
 
 /// What is compared, our case, and the implementation of the same case whose time is divided by ours.
@@ -39,6 +40,10 @@ const COSTS: &[(&str, Key, Key)] = &[
     ("A dense horde of 20k, to a sparse one", DENSE, SPARSE),
     ("An enemy among 100k, sparse, to a body of the swarm", ("horde-sparse", 100_000, "quadrille"), ("horde-sparse", 100_000, "swarm-body")),
     ("The same, dense", ("horde-dense", 100_000, "quadrille"), ("horde-dense", 100_000, "swarm-body")),
+    ("A body of 3.5 cells square, to one of 0.75", ("bodies", 20_000, "quadrille-3.5-cells"), BODIES),
+    ("Bodies of which half are children, to none", ("bodies", 20_000, "quadrille-children"), BODIES),
+    ("A lift or a rider among 10k, to one among 1k", ("growth-lifts", 10_000, "quadrille"), ("growth-lifts", 1000, "quadrille")),
+    ("A collider in piles of 10k, to one in piles of 1k", ("growth-piles", 10_000, "quadrille"), ("growth-piles", 1000, "quadrille")),
     ("Saving 10k bodies as bytes, to a snapshot", ("snapshot", 10_000, "save-game"), ("snapshot", 10_000, "snapshot-alone")),
     ("Loading them, to a snapshot", ("snapshot", 10_000, "load-game"), ("snapshot", 10_000, "snapshot-alone")),
     ("Saving a body among 100k, to one among 10k", ("snapshot", 100_000, "save-game"), ("snapshot", 10_000, "save-game")),
