@@ -28,8 +28,8 @@ pub fn share<Piece: Send>(entities: usize, pieces: impl Iterator<Item = Piece>, 
     if pay_for(entities) { on_every_thread(pieces.collect(), &run) } else { pieces.for_each(run) }
 }
 
-/// As [`share`], but one thread starts from the last piece. After a game's own loop over the same rows, which ends there,
-/// it finds the first few in its core's cache.
+/// As [`share`], but work that stays on one thread starts from the last piece. A game's own loop over the same rows has
+/// just ended there, and left them in the core's cache.
 #[inline]
 pub fn share_backward<Piece: Send>(
     entities: usize,

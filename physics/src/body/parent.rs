@@ -117,8 +117,8 @@ type Leaders = Without<&'static Body, &'static Parent>;
 type Family = (&'static mut Body, Option<&'static mut Parent>);
 
 thread_local! {
-    // A view finds an entity several times as fast as the world does, and a prepared one allocates nothing. These
-    // are not `Send`, so a `Mover` cannot hold them.
+    // A view finds an entity several times as fast as the world does, and a prepared one allocates nothing while
+    // the world stays the same one. These are not `Send`, so a `Mover` cannot hold them.
     static LEADERS: RefCell<PreparedQuery<Leaders>> = RefCell::default();
     static FAMILY: RefCell<PreparedQuery<Family>> = RefCell::default();
 }

@@ -80,7 +80,8 @@ pub(super) fn move_archetype(
         };
         any_crushed.fetch_or(is_crushed, Relaxed);
     };
-    // Controllers have just gone backward, and left the first rows in the cache.
+    // Start where the last pass ended: controllers go backward, and a game's own loop forward. `Batch::pieces`, which
+    // `Velocities` need, only goes forward.
     let is_driven = columns.platformers.is_some() || columns.top_downs.is_some();
     match batch {
         Batch { bodies, velocities: None, .. } if !is_driven => {

@@ -54,7 +54,8 @@ fn piles_find_their_pairs_in_other_piles() {
             for _ in 0..scene.rng.int(20..200) {
                 let spread = if scene.rng.chance(0.02) { 2.0 } else { spread };
                 let corner = (center + scene.vector(-spread, spread)).as_dvec2();
-                world.spawn((block(corner.x, corner.y, 1.0, 1.0), Collider::on(own).meets(other)));
+                let side = if scene.rng.chance(0.02) { 1.5 } else { 1.0 };
+                world.spawn((block(corner.x, corner.y, side, side), Collider::on(own).meets(other)));
             }
         }
         overlaps.update(&mut world);

@@ -135,7 +135,7 @@ impl<S: Simd> Pending<S> {
         }
     }
 
-    /// [Folds](fold) the boxes that do not fit in their patches, and declines those of them that are fast.
+    /// [Folds](fold) the boxes that do not fit in their patches, and declines those of them that are fast or huge.
     #[inline(always)]
     fn fold_large_boxes(&mut self, planes: &Planes, present: Present<'_>) {
         let overhang = self.motion.overhang();
@@ -143,13 +143,14 @@ impl<S: Simd> Pending<S> {
             return;
         }
         let [column, row] = self.motion.place([overhang.with(0); 2]);
-        let is_slow = (self.motion.x.is_long() | self.motion.y.is_long()).equals(0);
-        self.motion.decline(overhang.without(is_slow));
-        let chosen = overhang.is_nonzero() & is_slow;
+        let Motion { x, y, flags, .. } = self.motion;
+        let is_huge = x.reach.max(y.reach).exceeds((fold::MOST_CELLS << BITS) - 1);
+        self.motion.decline(overhang.is_nonzero() & (x.is_long() | y.is_long() | is_huge));
+        let chosen = overhang.is_nonzero() & self.motion.declined.equals(0);
         let columns = self.motion.x.shorten(fold::LAST_COLUMN, chosen);
         let rows = self.motion.y.shorten(fold::LAST_ROW, chosen);
         let fold = Fold {
-            lanes: chosen.nonzero_bits(),
+            lanes: (chosen & patch::tangible(flags)).nonzero_bits(),
             corners: [column.words(), row.words()],
             cut: [columns.words(), rows.words()],
         };

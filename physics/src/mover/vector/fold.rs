@@ -16,6 +16,8 @@ use crate::{
     tiles::patches::{COLUMNS, FIRST_COLUMN, Patches, ROWS},
 };
 
+/// The most cells that a move may span on either axis. The reads grow with its area, and faster than the scalar mover's.
+pub(super) const MOST_CELLS: i32 = 12;
 /// Where a folded move ends in its patch.
 pub(super) const LAST_COLUMN: i32 = COLUMNS - 1;
 /// One row is left under it, for the slopes that a walk may follow down.

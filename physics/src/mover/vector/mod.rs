@@ -1,7 +1,8 @@
 //! The movers for the common cases, a group of bodies at a time and with no branch.
 //!
-//! Each reads one [patch](crate::tiles::patches::Patches) of the map for a body. A body that needs more is *declined*:
-//! its lane computes nonsense, and the body is put back as it was. Bodies fall through three tiers, which agree bit for bit:
+//! Each reads one [patch](crate::tiles::patches::Patches) of the map for a body, or [`fold`]s a few into one. A body that
+//! needs more is *declined*: its lane computes nonsense, and the body is put back as it was. Bodies fall through three
+//! tiers, which agree bit for bit:
 //!
 //! 1. [`boxes`] (or [`points`]) takes every body, and moves those among walls and one-way floors.
 //! 2. [`slopes`] takes the declined, packed into new groups, and moves those on slopes and on [`lifts`].

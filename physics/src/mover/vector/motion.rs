@@ -213,8 +213,8 @@ impl<S: Simd> Motion<S> {
             unconverted(kept) | self.flags & (flag::POINT | flag::GENTLE | refused) | are_gentle(gained);
     }
 
-    /// Finds the corner of the patch that holds each box before and after, with some more units on both sides
-    /// along each axis.
+    /// Finds the corner of the patch for each box before and after, with some more units on both sides along each
+    /// axis. The caller must see to any [`overhang`](Self::overhang).
     #[inline(always)]
     pub(super) fn place(&mut self, margins: [Lanes<S>; 2]) -> [Lanes<S>; 2] {
         let [cell_x, cell_y, ratio_x, ratio_y] = self.position;

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use glam::{I64Vec4, Vec4Swizzles};
+
 use super::{candidates::Tester, index::Index};
 use crate::Bounds;
 
@@ -86,30 +88,31 @@ impl Piles {
 }
 
 impl Pile {
-    /// Splits it through the middle of its boxes' centers. That halves their spread, so the depth is bounded.
+    /// Splits it by whichever side of its boxes varies the most. That halves the spread, so the depth is bounded.
     fn add_part(&mut self, index: &Index, members: Range<usize>) {
-        let bounds_at = |place: u32| index.entry_at(place as usize).bounds;
-        let twice_center = |bounds: Bounds| bounds.min + bounds.max;
+        let sides_at = |place: u32| {
+            let Bounds { min, max } = index.entry_at(place as usize).bounds;
+            I64Vec4::from((min, max))
+        };
         let places = &mut self.places[members.clone()];
-        let mut hull = bounds_at(places[0]);
-        let mut lowest = twice_center(hull);
-        let mut highest = lowest;
-        for bounds in places.iter().copied().map(bounds_at) {
-            hull = hull.joined(bounds);
-            lowest = lowest.min(twice_center(bounds));
-            highest = highest.max(twice_center(bounds));
+        let mut lowest = I64Vec4::MAX;
+        let mut highest = I64Vec4::MIN;
+        for sides in places.iter().copied().map(sides_at) {
+            lowest = lowest.min(sides);
+            highest = highest.max(sides);
         }
+        let hull = Bounds { min: lowest.xy(), max: highest.zw() };
         let at = self.parts.len();
         if places.len() <= LEAF || lowest == highest {
             return self.parts.push(Part { hull, members, next: at + 1 });
         }
 
         let spread = highest - lowest;
-        let axis = usize::from(spread.y > spread.x);
-        let middle = lowest[axis] + spread[axis] / 2;
+        let side = (0..4).max_by_key(|side| spread[*side]).unwrap_or_default();
+        let middle = lowest[side] + spread[side] / 2;
         let mut before = 0;
         for member in 0..places.len() {
-            if twice_center(bounds_at(places[member]))[axis] <= middle {
+            if sides_at(places[member])[side] <= middle {
                 places.swap(before, member);
                 before += 1;
             }

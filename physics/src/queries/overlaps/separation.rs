@@ -21,7 +21,7 @@ const BATCH: usize = 64;
 type Pushable = (&'static mut Body, &'static Collider, Option<&'static TimeScale>);
 
 thread_local! {
-    // Kept so that a view allocates nothing. It is not `Send`, so `Overlaps` cannot hold it.
+    // Kept so that a view of the same world allocates nothing. It is not `Send`, so `Overlaps` cannot hold it.
     static PUSHABLE: RefCell<PreparedQuery<Pushable>> = RefCell::default();
 }
 
