@@ -28,11 +28,17 @@ pub(crate) fn sparse() -> Bench {
 }
 
 pub(crate) fn dense() -> Bench {
-    bench("horde-dense", DENSE)
+    let mut bench = bench("horde-dense", DENSE);
+    // A yardstick, timed in the same rounds.
+    bench.contenders.push(contender("quadrille-sparse", SPARSE, on_engine).only_at(0..=20_000));
+    bench
+}
+
+fn on_engine(count: usize) -> Checked<Engine> {
+    Checked::new(Engine::new(workload::game(count, SEED)))
 }
 
 fn bench(name: &'static str, timed: Range<usize>) -> Bench {
-    let on_engine = |count| Checked::new(Engine::new(workload::game(count, SEED)));
     let on_first_api = |count| Checked::new(Engine::new(first_api::game(count, SEED)));
     let contenders = vec![
         contender("quadrille", timed.clone(), on_engine),

@@ -37,7 +37,7 @@ const SPEEDS: &[(&str, Key, &str)] = &[
 #[rustfmt::skip]
 const COSTS: &[(&str, Key, Key)] = &[
     ("64 lifts among 20k walkers, to none", ("walkers", 20_000, "quadrille-64-lifts"), WALKERS),
-    ("A dense horde of 20k, to a sparse one", DENSE, SPARSE),
+    ("A dense horde of 20k, to a sparse one", DENSE, ("horde-dense", 20_000, "quadrille-sparse")),
     ("An enemy among 100k, sparse, to a body of the swarm", ("horde-sparse", 100_000, "quadrille"), ("horde-sparse", 100_000, "swarm-body")),
     ("The same, dense", ("horde-dense", 100_000, "quadrille"), ("horde-dense", 100_000, "swarm-body")),
     ("A body of 3.5 cells square, to one of 0.75", ("bodies", 20_000, "quadrille-3.5-cells"), BODIES),
