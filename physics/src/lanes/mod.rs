@@ -44,3 +44,9 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         lowest
     })
 }
+
+/// The same for a row of words, whose bits are counted on from one to the next.
+#[inline(always)]
+pub(crate) fn set_bits_in(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(word, bits)| set_bits(*bits).map(move |bit| 64 * word + bit))
+}

@@ -27,7 +27,7 @@ use super::Step;
 use crate::{
     Body,
     body::flag,
-    lanes::{Kernel, Simd, set_bits},
+    lanes::{Kernel, Simd, set_bits_in},
 };
 
 /// The most bodies in one call.
@@ -50,8 +50,8 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
-        (0..CHUNK / 64).flat_map(move |word| set_bits(self.0[word]).map(move |bit| 64 * word + bit))
+    pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
+        set_bits_in(&self.0)
     }
 }
 

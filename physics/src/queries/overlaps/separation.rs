@@ -9,7 +9,7 @@ use quadrille_ecs::{Rng, TickRate, TimeScale};
 use super::{
     Collider, CollisionLayers, Overlaps, candidates::Pair, collider::Role, index::Group, pairs::Pairs,
 };
-use crate::{Body, Bounds, body::position::to_cells, lanes::set_bits};
+use crate::{Body, Bounds, body::position::to_cells, lanes::set_bits_in};
 
 /// The share of the push that a shallow overlap gets. One that faded to nothing would leave them stuck together.
 const LEAST_PUSH: f32 = 0.125;
@@ -83,7 +83,7 @@ impl Paired {
             self.ids[id as usize / 64] |= 1 << (id % 64);
         }
         self.by_id.resize(pairs.ids(), Pushed::NOBODY);
-        for id in ids_in(&self.ids) {
+        for id in set_bits_in(&self.ids) {
             let member = pairs.member(id);
             let Role { layers, pushed_by, .. } = groups[member.group as usize].role;
             self.by_id[id] = pushable.get_mut(member.entity).map_or(Pushed::NOBODY, |(body, ..)| Pushed {
@@ -113,7 +113,7 @@ impl Paired {
     }
 
     fn bump(&self, pairs: &Pairs, pushable: &mut PreparedView<'_, Pushable>, rate: TickRate) {
-        for id in ids_in(&self.ids) {
+        for id in set_bits_in(&self.ids) {
             let push = self.by_id[id].push;
             if push != Vec2::ZERO
                 && let Some((body, collider, scale)) = pushable.get_mut(pairs.member(id).entity)
@@ -123,11 +123,6 @@ impl Paired {
             }
         }
     }
-}
-
-#[inline(always)]
-fn ids_in(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(word, bits)| set_bits(*bits).map(move |bit| 64 * word + bit))
 }
 
 /// Some pairs, with a column for each axis of each length in cells.
