@@ -7,6 +7,8 @@ mod faults;
 mod floors;
 mod playground;
 mod properties;
+mod random;
 mod solids;
 mod support;
 mod tiles;
+mod vector_mover;
