@@ -116,19 +116,12 @@ impl Grid {
         let buckets = self.classes.iter().map(|class| class.mask as usize + 1).sum::<usize>();
         self.piles.clear();
         self.piles.reserve(self.places.len() / MOST_PUSHERS as usize);
-        match threads_for(self.places.len()) {
-            1 => self.seat_on_one_thread(buckets),
-            threads => {
-                self.starts.resize(buckets + 4, 0);
-                self.seated.truncate(self.places.len());
-                self.seated.resize(self.places.len() + MAX_WINDOW, 0);
-                self.piles.extend(self.seating.seat(
-                    threads,
-                    &mut self.places,
-                    &mut self.starts,
-                    &mut self.seated,
-                ));
-            }
+        // On one thread the plain sort is as fast or faster.
+        if threads_for(self.places.len()) > 1 && self.seating.count(&self.places, buckets + 3) {
+            self.piles.extend(self.seating.piles());
+            self.seating.seat(&mut self.places, &mut self.starts, &mut self.seated);
+        } else {
+            self.seat_on_one_thread(buckets);
         }
     }
 
