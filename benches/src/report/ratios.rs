@@ -59,7 +59,9 @@ pub(super) fn table(outcomes: &[Outcome]) -> Result<String, String> {
     let mut rows = vec![vec!["Quadrille".into(), "Measured".into()]];
     for (what, ours, other) in SPEEDS {
         let speed = find((ours.0, ours.1, other))?.times(find(*ours)?);
-        rows.push(vec![(*what).into(), format!("{speed:.1}x the speed")]);
+        // With one decimal, 1.46 would read as 1.5.
+        let decimals = if speed < 10.0 { 2 } else { 0 };
+        rows.push(vec![(*what).into(), format!("{speed:.decimals$}x the speed")]);
     }
     for (what, first, second) in COSTS {
         rows.push(vec![(*what).into(), format!("{:.2}x the cost", find(*first)?.times(find(*second)?))]);
