@@ -7,6 +7,8 @@ pub(crate) mod destroy_hooks;
 pub(crate) mod destroyed;
 pub(crate) mod events;
 pub(crate) mod name;
+#[cfg(feature = "parallel")]
+mod pool;
 pub(crate) mod resources;
 pub(crate) mod rng;
 pub(crate) mod spawns;

@@ -5,6 +5,8 @@ use std::sync::Mutex;
 use hecs::{Batch, Component, Entity, Query, With, World};
 
 use super::cache;
+#[cfg(feature = "parallel")]
+use super::pool;
 use crate::{Rng, Tick};
 
 /// The entities in one piece of work. Each piece has its own generator, so this never changes.
@@ -60,33 +62,6 @@ mod pool {
 
     pub(super) fn run_on_each(work: &(dyn Fn(usize) + Sync)) {
         work(0);
-    }
-}
-
-#[cfg(feature = "parallel")]
-mod pool {
-    use std::{sync::RwLock, thread::yield_now};
-
-    pub(super) use rayon::current_num_threads as threads;
-
-    /// Gives each thread's `work` its number. The caller is the first, so nothing waits for a thread to wake.
-    pub(super) fn run_on_each(work: &(dyn Fn(usize) + Sync)) {
-        let at_work = &RwLock::new(());
-        rayon::in_place_scope(|scope| {
-            for thread in 1..threads() {
-                scope.spawn(move |_| {
-                    let _until_done = at_work.read();
-                    work(thread);
-                });
-            }
-            work(0);
-            // The others are on their last pieces. The scope's own wait sleeps, and waking takes about as long as a piece.
-            while at_work.try_write().is_err() {
-                yield_now();
-            }
-            // A moment for the last of them to tell the scope.
-            yield_now();
-        });
     }
 }
 

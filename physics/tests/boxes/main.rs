@@ -10,5 +10,7 @@ mod properties;
 mod random;
 mod solids;
 mod support;
+#[cfg(feature = "parallel")]
+mod threads;
 mod tiles;
 mod vector_mover;

@@ -76,49 +76,6 @@ fn no_body_ends_inside_anything_solid_unless_its_crush_was_reported() {
     assert!(crushed > 100 && free > 10 * crushed, "{crushed} {free}");
 }
 
-#[cfg(feature = "parallel")]
-#[test]
-fn the_number_of_threads_never_changes_a_checksum() {
-    use glam::vec2;
-    use quadrille_ecs::{Controller, Life, Rng};
-
-    let play = |threads| {
-        let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        workers.install(|| {
-            let mut game = random_game(1, r"########-/", 3, Mover::default());
-            let (rng, cooldowns) = (&mut Rng::new(2), quadrille_ecs::Cooldowns::default());
-            game.edit(|tick| tick.world.extend((0..40_000).map(|_| (random_body(rng), cooldowns.clone()))));
-            let walker = |rng: &mut Rng| {
-                let mut pad = Controller::default();
-                pad.set(random_input(rng));
-                let collider = Collider::on(CollisionLayers::single(0));
-                (
-                    random_body(rng).ghost(),
-                    random_platformer(rng),
-                    pad,
-                    Crowd::default(),
-                    collider,
-                    Life::new(3),
-                )
-            };
-            game.edit(|tick| tick.world.extend((0..33_000).map(|_| walker(rng))));
-            game.on_fixed(|tick| {
-                tick.for_each_parallel::<(&mut Body, &mut quadrille_ecs::Cooldowns)>(
-                    |(body, cooldowns), rng| {
-                        if !cooldowns.has_else_set("hop", rng.float(0.0..0.1)) {
-                            body.bump(vec2(rng.float(-5.0..5.0), -3.0));
-                        }
-                    },
-                );
-                tick.for_each_parallel::<&mut Life>(|life, rng| _ = life.hit(rng.chance(0.1).into(), None));
-            });
-            run(&mut game, 8);
-            game.checksum().unwrap()
-        })
-    };
-    assert_eq!([play(2), play(7)], [play(1); 2]);
-}
-
 #[test]
 fn all_of_it_survives_a_snapshot() {
     for seed in 0..8 {
