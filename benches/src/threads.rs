@@ -1,6 +1,6 @@
 //! One thread and all of them, in one process.
 //!
-//! The `parallel` feature keeps to the rayon pool of a thread that is in one, and a game cannot move between threads.
+//! The `parallel` feature uses the rayon pool of the thread that calls it, and a game cannot move between threads.
 //! So the measuring thread joins a pool of one, and a game that is to use every core lives on another.
 
 use std::{
@@ -25,7 +25,7 @@ pub(crate) fn keep_to_this_one() {
 
 type Job = Box<dyn FnOnce(&mut dyn Workload) + Send>;
 
-/// A workload on a thread that is in no pool, as a game's own is.
+/// A workload on a thread that has rayon's global pool.
 pub(crate) struct OnAllThreads(Sender<Job>);
 
 impl OnAllThreads {

@@ -1,9 +1,12 @@
 //! The `parallel` feature.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Barrier,
+};
 
 use glam::vec2;
-use quadrille_ecs::{Checksum, Controller, Cooldowns, Game, Life, Rng};
+use quadrille_ecs::{Checksum, Controller, Cooldowns, Game, Life, Rng, threads::share};
 use quadrille_physics::*;
 
 use crate::{random::*, support::*};
@@ -47,7 +50,7 @@ fn the_number_of_threads_never_changes_a_checksum() {
 }
 
 #[test]
-fn games_on_several_threads_share_the_engines_helpers() {
+fn games_on_several_threads_share_the_global_pool() {
     let games = [(); 3].map(|()| std::thread::spawn(play));
     assert_eq!(games.map(|game| game.join().unwrap()), [play_in_a_pool_of(1); 3]);
 }
@@ -75,4 +78,19 @@ fn a_panic_in_shared_work_reaches_the_caller_and_the_helpers_go_on() {
     let mut game = game_that_fails_at(COUNT);
     game.tick();
     assert!(game.world().query::<&u32>().iter().copied().eq(1..=COUNT));
+}
+
+/// Games set that pool's stack size and start handler.
+#[test]
+fn a_game_outside_any_pool_is_helped_by_the_global_one() {
+    let this_thread = || std::thread::current().id();
+    let mut allowed = rayon::broadcast(|_| this_thread());
+    allowed.push(this_thread());
+    // No thread can take two of the pieces, so a helper takes one wherever there are helpers.
+    let pieces = rayon::current_num_threads().min(2);
+    let all_taken = Barrier::new(pieces);
+    share(usize::MAX, 0..pieces, |_| {
+        all_taken.wait();
+        assert!(allowed.contains(&this_thread()));
+    });
 }
